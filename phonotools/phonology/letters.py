@@ -1,0 +1,113 @@
+"""The letters of the IPA, laid out as in its charts, and the features of each row and column.
+
+The feature system is that of Hayes (2009), *Introductory Phonology*, chapter 4.
+"""
+
+Features = dict[str, int]
+
+
+def bundle(values: str) -> Features:
+    """Read values such as `+voice -nasal 0tense`."""
+    return {value[1:]: {"+": 1, "-": -1, "0": 0}[value[0]] for value in values.split()}
+
+
+_DEFAULTS = """-syllabic -long -nasal -spread_glottis -glottalized -labial -round -dental -coronal
+    -lateral -dorsal -tap -trill -click"""
+_APPROXIMANT = "+sonorant +continuant +approximant"
+_STOP = "+consonantal -sonorant -continuant -approximant -delayed_release"
+_FRICATIVE = "+consonantal -sonorant +continuant -approximant +delayed_release"
+
+# manner: (features, voiceless letters, voiced letters)
+_MANNERS = {
+    "stop": (_STOP, "ptʈȶckqʡʔ", "bdɖȡɟɡɢ"),
+    "implosive": (f"{_STOP} +glottalized", "", "ɓɗᶑʄɠʛ"),
+    "click": (f"{_STOP} +click", "ʘǀǃǂǁ", ""),
+    "fricative": (_FRICATIVE, "ɸfθsɬʃʂꞎɕçɧxʍχħʜh", "βvðzɮʒʐʑʝɣʁʕʢɦ"),
+    "nasal": ("+consonantal +sonorant -continuant -approximant +nasal", "", "mɱnɳȵɲŋɴ"),
+    "trill": (f"+consonantal {_APPROXIMANT} +trill", "", "ʙrʀ"),
+    "tap": (f"+consonantal {_APPROXIMANT} +tap", "", "ⱱɾɺɽ"),
+    "liquid": (f"+consonantal {_APPROXIMANT}", "", "lɫɭȴʎʟ"),
+    "glide": (f"-consonantal {_APPROXIMANT}", "", "ʋɹɻjɥɰw"),
+}
+
+PALATAL = "+dorsal +high -low +front -back"
+VELARIZED = "+dorsal +high -low -front +back"
+PHARYNGEAL = "+dorsal -high +low -front +back"
+_UVULAR = "+dorsal -high -low -front +back"
+_ALVEOLAR = "+coronal +anterior -distributed -strident"
+_POSTALVEOLAR = "+coronal -anterior +distributed -strident"
+
+# (where the closure is, features, letters). Letters with the same closure are homorganic.
+_PLACES = (
+    ("lips", "+labial", "pbɓʘɸβmʙ"),
+    ("lips", "+labial +dental", "fvɱⱱʋ"),
+    ("ridge", f"{_ALVEOLAR} +distributed +dental", "θðǀ"),
+    ("ridge", _ALVEOLAR, "tdɗǃǁszɬɮnrɾɺl"),
+    ("ridge", f"{_ALVEOLAR} {_UVULAR}", "ɫ"),
+    ("ridge", _POSTALVEOLAR, "ʃʒɹ"),
+    ("ridge", f"{_POSTALVEOLAR} -distributed", "ʈɖᶑʂʐꞎɳɽɭɻ"),
+    ("ridge", f"{_ALVEOLAR} +distributed {PALATAL}", "ȶȡɕʑȵȴ"),
+    ("ridge", f"{_POSTALVEOLAR} +dorsal +high -low", "ɧ"),
+    ("palate", f"{_POSTALVEOLAR} {PALATAL}", "cɟʄǂçʝɲʎ"),
+    ("palate", f"{PALATAL} +tense", "jɥ"),
+    ("velum", "+dorsal +high -low", "kɡɠxɣŋʟ"),
+    ("velum", f"{VELARIZED} +tense", "ɰwʍ"),
+    ("uvula", _UVULAR, "qɢʛχʁɴʀ"),
+    ("pharynx", PHARYNGEAL, "ħʕ"),
+    ("pharynx", f"{PHARYNGEAL} +glottalized", "ʡʜʢ"),
+    ("glottis", "+glottalized", "ʔ"),
+    ("glottis", "-consonantal +spread_glottis", "hɦ"),
+)
+
+# Each row has the front, central and back vowels, unrounded then rounded; a dot is a gap.
+_HEIGHTS = (
+    ("+high -low +tense", "iy ɨʉ ɯu"),
+    ("+high -low -tense", "ɪʏ ᵻᵿ .ʊ"),
+    ("-high -low +tense", "eø ɘɵ ɤo"),
+    ("-high -low -tense", "ɛœ ɜɞ ʌɔ"),
+    ("-high -low -tense +reduced", ".. ə. .."),
+    ("-high +low -tense +reduced", ".. ɐ. .."),
+    ("-high +low", "æɶ a. ɑɒ"),
+)
+_BACKNESS = ("+front -back", "-front -back", "-front +back")
+_VOWEL = (
+    f"+syllabic -consonantal {_APPROXIMANT} +voice +dorsal -stress -reduced -diphthong"
+)
+
+RHOTIC = _POSTALVEOLAR
+_EXTRAS = (
+    ("+strident", "szʃʒʂʐɕʑɧ"),
+    ("+lateral", "ǁɬɮꞎɺlɫɭȴʎʟ"),
+    ("+labial +round", "wʍɥ"),
+    ("-consonantal +spread_glottis", "ʍ"),
+)
+
+
+def _letters() -> dict[str, Features]:
+    chart: dict[str, Features] = {}
+    for manner, voiceless, voiced in _MANNERS.values():
+        for voice, letters in (("-voice", voiceless), ("+voice", voiced)):
+            chart |= {
+                letter: bundle(f"{_DEFAULTS} {manner} {voice}") for letter in letters
+            }
+    for *_, values, letters in (*_PLACES, *_EXTRAS):
+        for letter in letters:
+            chart[letter] |= bundle(values)
+    for height, row in _HEIGHTS:
+        for backness, pair in zip(_BACKNESS, row.split(), strict=True):
+            for lips, letter in zip(("", "+labial +round"), pair, strict=True):
+                chart[letter] = bundle(
+                    f"{_DEFAULTS} {_VOWEL} {height} {backness} {lips}"
+                )
+    del chart["."]
+    # The apical vowels of Sinologists.
+    for letter, vowel, anterior in ("ɿɨ+", "ʅɨ-", "ʮʉ+", "ʯʉ-"):
+        chart[letter] = chart[vowel] | bundle(f"{_ALVEOLAR} {anterior}anterior")
+    return chart
+
+
+LETTERS = _letters()
+MANNER = {
+    letter: name for name, (_, *rows) in _MANNERS.items() for letter in "".join(rows)
+}
+CLOSURE = {letter: closure for closure, _, letters in _PLACES for letter in letters}
