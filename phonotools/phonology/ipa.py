@@ -48,7 +48,8 @@ TONE_MARKS = "".join(_PITCHES) + "ꜜꜛ↓↑↗↘⁻"
 _SPELLINGS = str.maketrans({
     "g": "ɡ", "ʦ": "t͡s", "ʣ": "d͡z", "ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ", "ꭧ": "ʈ͡ʂ",
     "ꭦ": "ɖ͡ʐ", "ɚ": "ə˞", "ɝ": "ɜ˞", "ɩ": "ɪ", "ɷ": "ʊ", "ǝ": "ə", "ε": "ɛ", "ᴀ": "a",
-    "ᴇ": "e\u031e", "’": "ʼ", "ˁ": "ˤ", "↓": "ꜜ",
+    "ᴇ": "e\u031e", "’": "ʼ", "ˁ": "ˤ", "↓": "ꜜ", "˔": "\u031d", "˕": "\u031e", "˖": "\u031f",
+    "˗": "\u0320",
 })  # fmt: skip
 
 # marks: (their effect on a consonant, on a vowel); None where IPA does not put them.
@@ -77,7 +78,7 @@ _DIACRITICS: dict[str, tuple[str | None, str | None]] = {
     "\u0306": ("", "+reduced"),  # extra short
     "ꜜ": ("", "+tone_downstep"),
     # Finer detail than the features draw, except at the places below.
-    "\u031d\u031e˔˕\u031f\u0320˖˗\u031a\u0339\u031c\u032a\u033a\u033b\u033cᵊꜛ↑↗↘⁻": (
+    "\u031d\u031e\u031f\u0320\u031a\u0339\u031c\u032a\u033a\u033b\u033cᵊꜛ↑↗↘⁻": (
         "",
         "",
     ),
@@ -120,19 +121,21 @@ def is_prosodic(segment: str) -> bool:
     return not segment.strip(f"{TONE_MARKS}{STRESS_MARKS}{BOUNDARIES}'{glottal_tone}")
 
 
-def decompose(segment: str) -> str:
-    """Set a segment's diacritics apart from its letters; `ç` is a letter of its own."""
-    return unicodedata.normalize("NFD", segment).replace("c\u0327", "ç")
+def respell(segment: str) -> str:
+    """A segment in the chart's own characters, with diacritics apart; `ç` is a letter."""
+    return unicodedata.normalize("NFD", segment).replace("c\u0327", "ç").translate(_SPELLINGS)
 
 
 def features_of(segment: str) -> Features | None:
     """The features of a segment, as +1 and -1; None if it is not one IPA segment.
 
     A token of tone, stress or boundary marks has no features: it is neither vowel nor consonant.
+    Nor is a combining diacritic that has lost its letter.
     """
-    if segment and is_prosodic(segment):
+    spelt = respell(segment)
+    if segment and (is_prosodic(segment) or all(map(unicodedata.combining, spelt))):
         return {}
-    match = _SEGMENT.fullmatch(decompose(segment).translate(_SPELLINGS))
+    match = _SEGMENT.fullmatch(spelt)
     if not match:
         return None
     prefix, body = match.groups()
@@ -185,9 +188,7 @@ def _prosody(marks: str, syllabic: bool) -> Features:
 
 def _spread(features: Features, parts: list[_Part], names: str) -> Features:
     """`features`, with a plus for each of `names` that is a plus in any part."""
-    pluses = (
-        name for name in names.split() for part in parts if part.features.get(name) == 1
-    )
+    pluses = (name for name in names.split() for part in parts if part.features.get(name) == 1)
     return features | dict.fromkeys(pluses, 1)
 
 
@@ -203,9 +204,7 @@ def _join_vowels(parts: list[_Part]) -> Features | None:
     if not glides:
         return features | {"long": 1} if len(parts) > 1 else features
     glide = glides[-1]
-    features |= {
-        f"glide_{x}": glide.features[x] for x in ("high", "low", "front", "round")
-    }
+    features |= {f"glide_{x}": glide.features[x] for x in ("high", "low", "front", "round")}
     return features | {"diphthong": 1, "glide_first": -1 if nucleus is parts[0] else 1}
 
 
@@ -220,9 +219,7 @@ def _join_consonants(parts: list[_Part]) -> Features | None:
         joined = _join(first, _Part(second.letter, features))
         if joined is None:
             return None
-        features = _spread(
-            joined, [first], "long nasal glottalized spread_glottis round"
-        )
+        features = _spread(joined, [first], "long nasal glottalized spread_glottis round")
     return features
 
 
@@ -239,11 +236,8 @@ def _join(first: _Part, second: _Part) -> Features | None:
     if manners[1] == "click" and closures[0] in ("velum", "uvula"):
         return second.features | {"voice": first.features["voice"]}
     if manners[0] == "nasal" and second.features["sonorant"] < 0:
-        return (
-            second.features
-            if together or first.letter + second.letter == "mɡ"
-            else None
-        )
+        labial_velar = first.letter + second.letter in ("mɡ", "ŋm")  # as in mɡb and ŋmɡb
+        return second.features if together or labial_velar else None
     double = manners[0] == manners[1] and manners[0] in ("stop", "nasal") and same_voice
     if double and closures == ("velum", "lips"):
         return second.features | bundle("+dorsal +high -low")

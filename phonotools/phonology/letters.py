@@ -70,9 +70,7 @@ _HEIGHTS = (
     ("-high +low", "æɶ a. ɑɒ"),
 )
 _BACKNESS = ("+front -back", "-front -back", "-front +back")
-_VOWEL = (
-    f"+syllabic -consonantal {_APPROXIMANT} +voice +dorsal -stress -reduced -diphthong"
-)
+_VOWEL = f"+syllabic -consonantal {_APPROXIMANT} +voice +dorsal -stress -reduced -diphthong"
 
 RHOTIC = _POSTALVEOLAR
 _EXTRAS = (
@@ -87,18 +85,14 @@ def _letters() -> dict[str, Features]:
     chart: dict[str, Features] = {}
     for manner, voiceless, voiced in _MANNERS.values():
         for voice, letters in (("-voice", voiceless), ("+voice", voiced)):
-            chart |= {
-                letter: bundle(f"{_DEFAULTS} {manner} {voice}") for letter in letters
-            }
+            chart |= {letter: bundle(f"{_DEFAULTS} {manner} {voice}") for letter in letters}
     for *_, values, letters in (*_PLACES, *_EXTRAS):
         for letter in letters:
             chart[letter] |= bundle(values)
     for height, row in _HEIGHTS:
         for backness, pair in zip(_BACKNESS, row.split(), strict=True):
             for lips, letter in zip(("", "+labial +round"), pair, strict=True):
-                chart[letter] = bundle(
-                    f"{_DEFAULTS} {_VOWEL} {height} {backness} {lips}"
-                )
+                chart[letter] = bundle(f"{_DEFAULTS} {_VOWEL} {height} {backness} {lips}")
     del chart["."]
     # The apical vowels of Sinologists.
     for letter, vowel, anterior in ("ɿɨ+", "ʅɨ-", "ʮʉ+", "ʯʉ-"):
@@ -107,7 +101,5 @@ def _letters() -> dict[str, Features]:
 
 
 LETTERS = _letters()
-MANNER = {
-    letter: name for name, (_, *rows) in _MANNERS.items() for letter in "".join(rows)
-}
+MANNER = {letter: name for name, (_, *rows) in _MANNERS.items() for letter in "".join(rows)}
 CLOSURE = {letter: closure for closure, _, letters in _PLACES for letter in letters}
