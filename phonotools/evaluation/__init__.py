@@ -1,0 +1,1 @@
+"""Scores against judgements: metrics, resampling and model selection."""

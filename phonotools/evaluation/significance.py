@@ -1,0 +1,60 @@
+"""Two-sided p-values for "no association", by the tests that SciPy uses by default."""
+
+import math
+
+import numpy as np
+
+from phonotools.evaluation.correlation import Floats, concordance
+
+LARGEST_EXACT = 33
+# Past this size 2n / n!, the exact p-value of a near-perfect order, underflows.
+LARGEST_FACTORIAL = 200
+
+
+def correlation_p(r: float, n: int) -> float:
+    """Student's t test of Pearson's or Spearman's coefficient over n items."""
+    from scipy.special import betainc
+
+    return float(betainc(n / 2 - 1, 0.5, (1 - r) * (1 + r))) if n > 2 else math.nan
+
+
+def concordance_p(x: Floats, y: Floats) -> float:
+    """Kendall's test of concordant minus discordant pairs, for both tau and gamma.
+
+    It is exact for small or nearly sorted samples without ties, and otherwise normal
+    with the variance corrected for ties.
+    """
+    n = len(x)
+    if n < 3:
+        return math.nan
+    pairs = concordance(x, y, np.ones((1, n)))
+    fewer, more = sorted((int(pairs.concordant[0]), int(pairs.discordant[0])))
+    ordered = n * (n - 1)
+    if fewer + more == ordered // 2 and (n <= LARGEST_EXACT or fewer <= 1):
+        return min(1.0, 2 * _at_most_inversions(fewer, min(n, LARGEST_FACTORIAL)))
+    (x2, x3, x5), (y2, y3, y5) = _tie_sums(x), _tie_sums(y)
+    variance = (
+        (ordered * (2 * n + 5) - x5 - y5) / 18
+        + x2 * y2 / (2 * ordered)
+        + x3 * y3 / (9 * ordered * (n - 2))
+    )
+    return math.erfc((more - fewer) / math.sqrt(2 * variance))
+
+
+def _tie_sums(values: Floats) -> tuple[int, int, int]:
+    # Python's integers, because the variance is a small difference of large cubes.
+    counts = np.unique(values, return_counts=True)[1]
+    ties: list[int] = counts[counts > 1].tolist()
+    return (
+        sum(t * (t - 1) for t in ties),
+        sum(t * (t - 1) * (t - 2) for t in ties),
+        sum(t * (t - 1) * (2 * t + 5) for t in ties),
+    )
+
+
+def _at_most_inversions(limit: int, n: int) -> float:
+    """The chance that a random order of n items has at most `limit` inversions."""
+    chances = np.ones(1)
+    for size in range(2, n + 1):
+        chances = np.convolve(chances, np.full(size, 1 / size))[: limit + 1]
+    return float(chances.sum())
