@@ -140,7 +140,7 @@ def features_of(segment: str) -> Features | None:
         return None
     prefix, body = match.groups()
     marks = prefix.replace("'", "ˈ")
-    parts = []
+    parts: list[_Part] = []
     for letter, diacritics in _PART.findall(body):
         part = _modify(letter, diacritics if parts else marks + diacritics)
         if part is None:
@@ -172,7 +172,7 @@ def _modify(letter: str, marks: str) -> _Part | None:
 
 def _prosody(marks: str, syllabic: bool) -> Features:
     """Stress and tone, which belong to the whole segment wherever they are written."""
-    values = {}
+    values: dict[str, bool] = {}
     if syllabic and any(mark in marks for mark in STRESS_MARKS):
         values |= {"stress": True, "primary": "ˈ" in marks}
     if pitches := "".join(_PITCHES.get(mark, "") for mark in marks):

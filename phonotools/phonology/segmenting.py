@@ -2,37 +2,60 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 
+import pyarrow as pa
 from ipatok import ipa as ipatok
 
+from phonotools.messages import DataError, shorten
 from phonotools.phonology import ipa
+from phonotools.phonology.letters import MANNER
+from phonotools.phonology.segments import describe_unknown, split_segments
+from phonotools.phonology.words import as_words
+from phonotools.streams.columns import Column
+from phonotools.streams.stream import Stream
 
-Method = Literal["ipa", "chars"]
+METHODS = ("ipa", "chars")
 
 _ENCLOSED = re.compile(r"\s*(?:/([^/]*)/|\[([^][]*)\])\s*")
 _PRENASALS = "ⁿᵐᵑᶮᶯᶬᶰ"
 
 
-def split(
-    texts: Sequence[str], method: Method | None, inventory: Iterable[str] = ()
-) -> list[list[str]]:
-    """The segments of each text, in NFC.
+def segment_forms(
+    table: Stream, form: Column | None, method: str | None, inventory: Collection[str]
+) -> Stream:
+    """A table of unsplit words as a stream of words."""
+
+    def segmented(batch: pa.Table) -> pa.Table:
+        forms = pa.array(split(batch["form"].to_pylist(), method, inventory), pa.string())
+        return batch.set_column(batch.column_names.index("form"), "form", forms)
+
+    return as_words(replace(table, segmented=True), form).map(segmented)
+
+
+def split(texts: Sequence[str], method: str | None, inventory: Collection[str] = ()) -> list[str]:
+    """Each text with spaces between its segments.
 
     The longest member of `inventory` that fits is taken first. Elsewhere `method` decides: `chars`
     takes a letter with its accents, and `ipa` one with its diacritics and any letter tied to it.
-    With no method, what the inventory lacks comes out a letter at a time for the caller to refuse.
+    With no method, whatever the inventory lacks is an error.
     """
-    if method == "ipa":
-        texts = [_unwrap(text) for text in texts]
-    texts = [unicodedata.normalize("NFC", text) for text in texts]
+    texts = [" ".join(split_segments(_unwrap(text) if method == "ipa" else text)) for text in texts]
     characters = set("".join(texts))
     listed = [re.escape(member) for member in sorted(inventory, key=len, reverse=True)]
     letter = "(?:" + "|".join([*listed, r"\S"]) + ")"
     accent = _one_of(characters, lambda c: unicodedata.category(c) in ("Mn", "Me"))
     pattern = _ipa_pattern(characters, letter) if method == "ipa" else f"{letter}{accent}*"
-    return list(map(re.compile(pattern).findall, texts))
+    words = list(map(" ".join, map(re.compile(pattern).findall, texts)))
+    if method is None and (unlisted := set(" ".join(words).split()).difference(inventory)):
+        row = next(row for row, word in enumerate(words) if unlisted.intersection(word.split()))
+        raise DataError(
+            f"the inventory lacks {describe_unknown(unlisted, inventory)}, as in "
+            f"'{shorten(texts[row])}'; add to it, or split the rest with --segment",
+            row=row,
+        )
+    return words
 
 
 def _unwrap(text: str) -> str:
@@ -55,13 +78,13 @@ def _ipa_pattern(characters: set[str], letter: str) -> str:
         return not unicodedata.combining(c) and (c in ipa.TONE_MARKS or ipatok.is_tone(c, False))
 
     def is_diacritic(c: str) -> bool:
-        attaches = ipatok.is_diacritic(c, False) or unicodedata.combining(c)
+        attaches = ipatok.is_diacritic(c, False) or unicodedata.combining(c) > 0
         return c in f"{ipa.LENGTH_MARKS}'’" or (attaches and not is_tone(c) and c not in ipa.TIES)
 
     tone = _one_of(characters, is_tone)
     diacritic = _one_of(characters, is_diacritic)
     base = _one_of(characters, lambda c: ipatok.is_letter(c, False))
-    consonant = _one_of(characters, lambda c: ipa.respell(c)[0] in ipa.MANNER)
+    consonant = _one_of(characters, lambda c: ipa.respell(c)[0] in MANNER)
     boundary = f"[{re.escape(ipa.STRESS_MARKS + ipa.BOUNDARIES)}|]"
     prenasal = f"[{_PRENASALS}]{consonant}"
     # A diacritic with no letter before it goes with the next, but `'` is then a stress mark.

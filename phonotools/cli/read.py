@@ -1,0 +1,70 @@
+"""pt-read: turn a dictionary or word list into a table of words."""
+
+from typing import Annotated
+
+from typer import Option
+
+from phonotools.cli.command import Command
+from phonotools.cli.options import File, Form, Reading, Writing, announce_wait, given
+
+
+def read(
+    file: File = "-",
+    *,
+    format: Annotated[
+        str | None, Option("--from", metavar="FORMAT", help="table, cmudict, wikipron or cldf.")
+    ] = None,
+    language: Annotated[
+        str | None, Option(metavar="ID", help="The language to take from a CLDF table.")
+    ] = None,
+    segment: Annotated[
+        str | None, Option(metavar="ipa|chars", help="Split words into IPA segments or letters.")
+    ] = None,
+    inventory: Annotated[
+        str | None, Option(metavar="FILE", help="Split words into the segments in FILE.")
+    ] = None,
+    rename: Annotated[
+        list[str] | None, Option("--map", metavar="OLD=NEW,...", help="Rename segments.")
+    ] = None,
+    strip: Annotated[
+        list[str] | None,
+        Option(metavar="KIND,...", help="Remove marks of stress, length, tone or boundaries."),
+    ] = None,
+    only: Annotated[
+        str | None, Option(metavar="FILE", help="Keep the words whose spelling is in FILE.")
+    ] = None,
+    first_variant: Annotated[
+        bool, Option("--first-variant", help="Keep the first row of each spelling.")
+    ] = False,
+    spelling: Annotated[
+        str | None, Option(metavar="COL", help="The column that holds the spellings.")
+    ] = None,
+    unique: Annotated[bool, Option("--unique", help="Keep the first row of each form.")] = False,
+    form: Form = None,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """Read a dictionary or word list as people keep it, and write a table of words."""
+    from phonotools.phonology.lexicon import read_words
+    from phonotools.streams.reader import Dialect
+
+    announce_wait(file)
+    words = read_words(
+        file,
+        form=form,
+        language=language,
+        segment=segment,
+        inventory=inventory,
+        rename=",".join(rename or []),
+        strip=",".join(strip or []),
+        only=only,
+        first_variant=first_variant,
+        spelling=spelling,
+        unique=unique,
+        dialect=Dialect(**vars(reading)),
+        **given(format=format),
+    )
+    writing.write(words)
+
+
+main = Command(read, "pt-read --from cmudict cmudict.dict | pt-tier onset | pt-learn > g.tsv")
