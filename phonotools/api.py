@@ -1,0 +1,28 @@
+"""What `import phonotools` offers."""
+
+from phonotools.grammars.file import read_grammar, write_grammar
+from phonotools.grammars.grammar import Grammar
+from phonotools.grammars.scoring import add_scores
+from phonotools.learners.models import learn
+from phonotools.messages import DataError, PhonotoolsError, UsageError
+from phonotools.phonology.feature_file import read_features
+from phonotools.phonology.projection import add_tier
+from phonotools.streams.stream import collected
+from phonotools.streams.writer import write_table
+
+tier = collected(add_tier)
+score = collected(add_scores)
+
+__all__ = [
+    "DataError",
+    "Grammar",
+    "PhonotoolsError",
+    "UsageError",
+    "learn",
+    "read_features",
+    "read_grammar",
+    "score",
+    "tier",
+    "write_grammar",
+    "write_table",
+]

@@ -1,0 +1,131 @@
+"""Turning a function into a command that behaves like all the others."""
+
+import inspect
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
+from dataclasses import is_dataclass
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from phonotools import __version__
+from phonotools.messages import DataError, UsageError, log, progress_bar
+
+SECONDS_BEFORE_PROGRESS = 0.5
+
+
+class Command:
+    """A command, from a function of typer options and dataclasses of them; call it to run it."""
+
+    def __init__(self, function: Callable[..., None], example: str) -> None:
+        self.name = "pt-" + function.__module__.rpartition(".")[2]
+        self.app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+        self.app.command(
+            self.name,
+            help=f"{inspect.getdoc(function)}\n\n\b\n{inspect.cleandoc(example)}",
+            epilog=f"See: man {self.name}",
+            context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        )(_with_flat_options(function))
+
+    def __call__(self) -> NoReturn:
+        _prepare_process(self.name)
+        command = typer.main.get_command(self.app)
+        try:
+            sys.exit(command.main(prog_name=self.name, standalone_mode=False))
+        except typer.TyperException as error:
+            message = getattr(error, "format_message", error.__str__)().rstrip(".")
+            self._fail(f"{message}; see {self.name} --help", 2)
+        except UsageError as error:
+            self._fail(str(error), 2)
+        except DataError as error:
+            self._fail(str(error), 1)
+        except OSError as error:
+            self._fail(f"{error.filename or '<stdout>'}: {error.strerror}", 1)
+        except MemoryError:
+            self._fail("out of memory; give it less data or a smaller model", 1)
+
+    def _fail(self, message: str, status: int) -> NoReturn:
+        printable = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+        print(f"{self.name}: {printable}", file=sys.stderr, flush=True)
+        os._exit(status)  # a full disk would otherwise fail again as stdout closes
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"phonotools {__version__}")
+        raise typer.Exit
+
+
+def _universal(
+    quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Print errors only.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    log.setLevel(logging.ERROR if quiet else logging.INFO)
+    if not quiet and sys.stderr.isatty():
+        progress_bar.set(_show_progress)
+
+
+def _with_flat_options(function: Callable[..., None]) -> Callable[..., None]:
+    """The function as typer must see it, with each dataclass parameter spread into its fields."""
+    own = inspect.signature(function).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
+
+    def take(target: Any, options: dict[str, Any]) -> Any:
+        return target(**{name: options.pop(name) for name in inspect.signature(target).parameters})
+
+    def run(**options: Any) -> None:
+        take(_universal, options)
+        grouped = {name: take(group, options) for name, group in groups.items()}
+        function(**options, **grouped)
+
+    parameters = [each for name, each in own.items() if name not in groups]
+    for group in (*groups.values(), _universal):
+        parameters += inspect.signature(group).parameters.values()
+    signature = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])
+    run.__signature__ = signature  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+class _WithoutPandas:
+    """pyarrow would spend 0.3 s importing pandas, if installed, only to check types against it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def _prepare_process(name: str) -> None:
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # clears drafts
+    sys.meta_path.insert(0, _WithoutPandas())
+    # Our matrices are small: threads would only spin, and make sums depend on the machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(f"{name}: %(message)s"))
+    log.addHandler(handler)
+
+
+def _show_progress(steps: Iterable[Any], label: str) -> Iterator[Any]:
+    """Draw a bar once the work has proved to be long."""
+    total = len(steps) if isinstance(steps, Sized) else None
+    rest, start = iter(steps), time.monotonic()
+    for done, step in enumerate(rest, 1):
+        yield step
+        if time.monotonic() - start > SECONDS_BEFORE_PROGRESS and done != total:
+            remaining = (each for each in rest)  # hides the iterator's own, shorter, length
+            with typer.progressbar(remaining, total, label, file=sys.stderr) as bar:
+                bar.update(done)
+                yield from bar

@@ -1,0 +1,69 @@
+"""Array types, and the few moves between numpy and Arrow that every layer needs."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def flat(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    values: NDArray[Any] = flat(column).to_numpy(zero_copy_only=False)
+    return values
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each run of these lengths starts, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of arange(start, start + length) for each pair."""
+    offsets = offsets_of(lengths)
+    indices: Ints = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return indices
+
+
+def string_bytes(strings: pa.Array) -> tuple[NDArray[np.uint8], Ints]:
+    """The UTF-8 bytes of all the strings, and the offsets that divide them."""
+    if not len(strings):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int32)
+    _, offset_buffer, data = strings.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int32, len(strings) + 1, 4 * strings.offset)
+    return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def cut_bytes(data: bytes | NDArray[np.uint8], offsets: Ints) -> pa.Array:
+    """The inverse of `string_bytes`; the bytes are not copied."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(offsets, np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def join_runs(strings: pa.Array, offsets: Ints, separator: str) -> pa.Array:
+    """One string for each run of strings."""
+    return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), strings), separator)
+
+
+def distinct(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, Ints]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    encoded = flat(values).dictionary_encode(null_encoding="encode")
+    return encoded.dictionary, to_numpy(encoded.indices)
+
+
+def distinct_sorted(values: Ints) -> Ints:
+    """What np.unique gives, but several times faster, as it hashes where this sorts."""
+    values = np.sort(values)
+    return values.compress(np.diff(values, prepend=values[:1] - 1) != 0)

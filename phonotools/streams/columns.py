@@ -1,0 +1,99 @@
+"""Finding a column, and reading it as text or as numbers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.messages import DataError, listing, shorten
+from phonotools.streams.arrays import Floats, distinct, flat, to_numpy
+
+Column = str | int
+
+MISSING = ("", "na", "n/a", "#n/a", "nan")
+_NUMBER = r"^[-+−]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?|inf|infinity)$"
+_THOUSANDS = r"^[-+−]?[1-9][0-9]{0,2},[0-9]{3}$"
+
+
+def short_name(name: str) -> str:
+    """A tier's column is named without its list of members."""
+    return re.sub(r"^(tier:(?:\{.*\}|.*?))!?=.*", r"\1", name) if name[-1:] != "}" else name
+
+
+def folded(name: str) -> str:
+    return short_name(name.strip()).casefold()
+
+
+def locate(names: Sequence[str], column: Column) -> int | None:
+    """The index of a column given by name (in any case) or by 1-based number, if it is there."""
+    wanted = str(column)
+    for key in (str, short_name, folded) if isinstance(column, str) else ():
+        matches = [i for i, name in enumerate(names) if key(name) == key(wanted)]
+        if len(matches) > 1:
+            numbers = " or ".join(str(i + 1) for i in matches)
+            raise DataError(f"several columns are called '{wanted}'; give its number, {numbers}")
+        if matches:
+            return matches[0]
+    return int(wanted) - 1 if wanted.isdecimal() and 1 <= int(wanted) <= len(names) else None
+
+
+def find_column(names: Sequence[str], column: Column, option: str) -> int:
+    """Like `locate`, but a missing column is an error that names the option."""
+    index = locate(names, column)
+    if index is None:
+        choices = listing(map(short_name, names), 12, ", ")
+        raise DataError(f"no column '{column}' for {option}; choose from {choices}")
+    return index
+
+
+def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
+    """Add a column. One of the same name is kept, as NAME.orig."""
+    names = table.column_names
+    if name in names:
+        spare = name + ".orig"
+        while spare in names:
+            spare += ".orig"
+        table = table.rename_columns([spare if each == name else each for each in names])
+    return table.append_column(name, values)
+
+
+def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column of any plain type as strings; a null is NA among numbers, and otherwise empty."""
+    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+    try:
+        strings = flat(column).cast(pa.string())
+    except pa.ArrowException:
+        raise DataError(f"a column of type {column.type} is not text; convert it") from None
+    return strings.fill_null("NA" if numeric else "") if strings.null_count else strings
+
+
+def is_number(cell: str) -> bool:
+    return re.match(_NUMBER, cell.strip().lower()) is not None
+
+
+def is_number_or_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING or is_number(cell)
+
+
+def numbers(column: pa.Array | pa.ChunkedArray, name: str) -> Floats:
+    """A column as floats, with NaN where a value is missing. A decimal comma is understood."""
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return to_numpy(column).astype(np.float64)
+    cells, places = distinct(texts(column))
+    plain = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+    plain = pc.if_else(pc.is_in(plain, pa.array(MISSING)), None, plain)
+
+    def refuse(bad: pa.Array, complaint: str) -> None:
+        if (index := pc.index(bad, True).as_py()) >= 0:
+            message = f"'{shorten(cells[index].as_py())}' in column {name} {complaint}"
+            raise DataError(message, row=int(np.argmax(places == index)))
+
+    refuse(pc.invert(pc.match_substring_regex(plain, _NUMBER)), "is not a number; correct it")
+    ambiguous = pc.match_substring_regex(plain, _THOUSANDS)
+    if not pc.any(pc.and_not(pc.match_substring(plain, ","), ambiguous)).as_py():
+        refuse(ambiguous, "may be thousands or decimals; drop the comma or write a point")
+    plain = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
+    values: Floats = to_numpy(plain.cast(pa.float64()))[places]
+    return values

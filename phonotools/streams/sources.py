@@ -1,0 +1,100 @@
+"""From a path or a pipe to blocks of text."""
+
+import codecs
+import fileinput
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any
+
+import webencodings
+
+from phonotools.messages import DataError, UsageError
+
+BLOCK_BYTES = 1 << 20
+MAX_LINE = 1 << 22
+
+FilePath = str | os.PathLike[str]
+
+
+class Source:
+    """The bytes of a file, decompressed, with a look at both ends of what has been read."""
+
+    closed = False  # pyarrow asks
+
+    def __init__(self, path: FilePath) -> None:
+        self.name = "<stdin>" if path == "-" else os.fspath(path)
+        self._unread = self.tail = b""
+        try:
+            self._file: IO[bytes] = (
+                sys.stdin.buffer if path == "-" else fileinput.hook_compressed(self.name, "rb")
+            )
+        except OSError as error:
+            raise DataError(f"{error.strerror}; check the path", self.name) from None
+        self.head = self._unread = self.read(8)
+
+    def read(self, size: int) -> bytes:
+        data, self._unread = self._unread[:size], self._unread[size:]
+        try:
+            data += self._file.read(size - len(data))
+        except (OSError, EOFError, zlib.error) as error:
+            raise DataError(f"cannot be read ({error}); get a whole copy", self.name) from None
+        self.tail = (self.tail + data[-8:])[-8:]
+        return data
+
+    def __del__(self) -> None:
+        if self.name != "<stdin>" and hasattr(self, "_file"):
+            self._file.close()
+
+
+def text_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[int, str]]:
+    """Blocks of whole lines, each line ending in LF, with the number of each block's first line."""
+    decoder = io.IncrementalNewlineDecoder(_decoder(encoding or "utf-8"), translate=True)
+    line, partial, done = 1, "", False
+    while not done:
+        data = source.read(BLOCK_BYTES)
+        done = len(data) < BLOCK_BYTES
+        try:
+            text = partial + decoder.decode(data, final=done)
+        except UnicodeError as error:
+            raise _undecodable(error, source.name, line) from None
+        if "\0" in text:
+            raise DataError(
+                "holds binary data; save it as TSV or CSV text, or give its --encoding", source.name
+            )
+        if done and text and not text.endswith("\n"):
+            text += "\n"
+        end = text.rfind("\n") + 1
+        block, partial = text[:end], text[end:]
+        if len(partial) > MAX_LINE:
+            raise DataError(
+                f"a line is over {MAX_LINE:,} characters long; put one word on each line",
+                source.name,
+                line + block.count("\n"),
+            )
+        if block:
+            yield line, block
+            line += block.count("\n")
+
+
+def _decoder(encoding: str) -> Any:
+    """A decoder for this encoding, unless a byte order mark names another."""
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise UsageError(f"unknown --encoding '{encoding}'; try cp1252 or mac-roman") from None
+    fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    return webencodings.IncrementalDecoder(fallback, errors="strict")
+
+
+def _undecodable(error: UnicodeError, source: str, line: int) -> DataError:
+    if isinstance(error, UnicodeDecodeError):
+        line += len((error.object[: error.start] + b".").splitlines()) - 1
+    return DataError(
+        f"not {getattr(error, 'encoding', 'valid')} text; if it is text, name its --encoding "
+        "(such as cp1252), and if it is a workbook or compressed, save it as TSV or CSV",
+        source,
+        line,
+    )

@@ -1,0 +1,111 @@
+"""A table that arrives a batch at a time, so that filters run in bounded memory."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import ParamSpec
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.messages import DataError
+from phonotools.streams.arrays import Ints
+
+P = ParamSpec("P")
+
+BATCH_ROWS = 1 << 15
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows, and the line of the source that each came from."""
+
+    table: pa.Table
+    lines: Ints
+    source: str
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Give the file and line to any DataError raised about these rows."""
+        try:
+            yield
+        except DataError as error:
+            if error.source is None:
+                error.source = self.source
+                error.line = None if error.row is None else int(self.lines[error.row])
+            raise
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A table to be read once. `first` is always there, though it may have no rows."""
+
+    first: Batch
+    rest: Iterable[Batch] = ()
+    metadata: dict[str, str] = field(default_factory=dict)  # a grammar's ## lines
+    segmented: bool = False  # the user vouches that long tokens are segments
+
+    @classmethod
+    def of_batches(cls, batches: Iterable[Batch]) -> "Stream":
+        rest = iter(batches)
+        return cls(next(rest), rest)
+
+    @classmethod
+    def of_table(cls, table: pa.Table, source: str = "<table>") -> "Stream":
+        return cls.of_batches(slices(table, source))
+
+    @property
+    def source(self) -> str:
+        return self.first.source
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.first.table.column_names)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return chain([self.first], self.rest)
+
+    def map(self, change: Callable[[pa.Table], pa.Table]) -> "Stream":
+        """Change each batch's columns; the first batch is changed at once, the rest on demand."""
+
+        def changed(batch: Batch) -> Batch:
+            with batch.locating():
+                table = change(batch.table)
+            lines = batch.lines if len(table) == len(batch.lines) else batch.lines[: len(table)]
+            return Batch(table, lines, batch.source)
+
+        return replace(self, first=changed(self.first), rest=map(changed, self.rest))
+
+    def finally_(self, report: Callable[[], None]) -> "Stream":
+        """Call `report` once the last batch has been taken."""
+
+        def rest() -> Iterator[Batch]:
+            yield from self.rest
+            report()
+
+        return replace(self, rest=rest())
+
+    def collect(self) -> Batch:
+        """All the rows at once."""
+        batches = list(self)
+        table = pa.concat_tables([batch.table for batch in batches])
+        return Batch(table, np.concatenate([batch.lines for batch in batches]), self.source)
+
+
+def slices(table: pa.Table, source: str, first_line: int = 1) -> Iterator[Batch]:
+    """A table as batches of a size that stays in the processor's cache."""
+    for start in range(0, max(len(table), 1), BATCH_ROWS):
+        part = table.slice(start, BATCH_ROWS)
+        yield Batch(part, first_line + start + np.arange(len(part)), source)
+
+
+def collected(filter_: Callable[P, Stream]) -> Callable[P, pa.Table]:
+    """A streaming filter as a function that returns the whole table, for notebooks."""
+
+    @functools.wraps(filter_)
+    def whole(*arguments: P.args, **options: P.kwargs) -> pa.Table:
+        return filter_(*arguments, **options).collect().table
+
+    return whole
