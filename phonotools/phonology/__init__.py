@@ -1,0 +1,1 @@
+"""Segments, features, natural classes, tiers, syllables and the encoded corpus."""

@@ -1,0 +1,39 @@
+"""What counts as one segment, and which different segments look the same."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from phonotools.messages import listing
+
+_INVISIBLE = str.maketrans("", "", "\u200b\ufeff")
+_LOOK_ALIKES = str.maketrans(
+    {"ɡ": "g", "ː": ":", "꞉": ":", "ʼ": "'", "’": "'", "ǝ": "ə", "ә": "ə", "ε": "ɛ", "γ": "ɣ"}
+    | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "\u0361": "", "\u035c": ""}
+    | {"а": "a", "е": "e", "о": "o", "ǃ": "!", "\u030a": "\u0325"}
+)
+
+
+def split_segments(text: str) -> list[str]:
+    """The segments in a text: runs of anything but white space, in NFC."""
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split()
+
+
+def appearance(segment: str) -> str:
+    """A key that is equal for segments which are easily mistaken for each other."""
+    return unicodedata.normalize("NFD", segment).translate(_LOOK_ALIKES)
+
+
+def code_points(segment: str) -> str:
+    return " ".join(f"U+{ord(char):04X}" for char in segment)
+
+
+def describe_unknown(unknown: Iterable[str], known: Iterable[str]) -> str:
+    """List unknown segments, and say which are other spellings of known ones."""
+    unknown = sorted(unknown)
+    by_appearance = {appearance(segment): segment for segment in sorted(known)}
+    twins = [(each, twin) for each in unknown if (twin := by_appearance.get(appearance(each)))]
+    if not twins:
+        return listing(unknown)
+    clashes = (f"{a} is {code_points(a)}, not {b}, {code_points(b)}" for a, b in twins[:3])
+    renaming = ",".join(f"{a}={b}" for a, b in twins[:10])
+    return f"{listing(unknown)} ({'; '.join(clashes)}: pt-read --map {renaming})"
