@@ -1,0 +1,52 @@
+"""pt-score: score words by grammars."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from phonotools.cli.command import Command
+from phonotools.cli.options import Features, Form, Reading, Writing, announce_wait, given
+from phonotools.messages import UsageError
+
+
+def score(
+    grammars: Annotated[
+        list[str], Argument(metavar="GRAMMAR...", help="A grammar's file, NAME=FILE, or -.")
+    ],
+    *,
+    file: Annotated[str, Option("-i", "--input", metavar="FILE", help="The words.")] = "-",
+    explain: Annotated[
+        bool, Option("--explain", help="Add each word's status and violations.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="STATUS", help="Keep only licit, marginal or illicit words."),
+    ] = None,
+    cumulative: Annotated[
+        bool, Option("--cumulative", help="Score by minus the number of violations.")
+    ] = False,
+    on: Annotated[str | None, Option(metavar="COL", help="Score this column as it stands.")] = None,
+    unknown: Annotated[
+        str | None,
+        Option(metavar="error|reject|skip", help="What to do with a segment new to the grammar."),
+    ] = None,
+    features: Features = None,
+    form: Form = None,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """Add a column score:NAME for each grammar. Higher is better."""
+    from phonotools.grammars.scoring import add_scores, name_grammars
+
+    piped = sum(each.rpartition("=")[2] == "-" for each in grammars)
+    if piped + (file == "-") > 1:
+        raise UsageError("stdin can hold only one input; give the words with -i FILE")
+    if piped:
+        announce_wait("-")
+    named = name_grammars(grammars)
+    options = given(form=form, on=on, features=features, unknown=unknown, keep=keep)
+    words = reading.open(file, form, on)
+    writing.write(add_scores(words, named, explain=explain, cumulative=cumulative, **options))
+
+
+main = Command(score, "pt-score --explain g.tsv < nonce.txt")

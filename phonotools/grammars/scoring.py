@@ -1,0 +1,213 @@
+"""Scoring a stream of words by grammars of any kind."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.grammars.binding import bind, check_features_are_wanted, check_named_segments
+from phonotools.grammars.file import read_grammar
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Judge, Verdicts, statuses_of
+from phonotools.grammars.kinds import judge_of
+from phonotools.messages import DataError, UsageError, blaming, check_choice, listing, plural, warn
+from phonotools.phonology.charts import FeatureOption, FeatureSource, load_features
+from phonotools.phonology.corpus import Corpus, check_inventory_size
+from phonotools.phonology.segments import describe_unknown
+from phonotools.phonology.words import as_words, map_words
+from phonotools.streams.arrays import Mask
+from phonotools.streams.columns import Column, find_column, texts, with_column
+from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.sources import FilePath
+from phonotools.streams.stream import Stream
+
+GrammarOption = Grammar | FilePath
+
+
+def add_scores(
+    words: Tabular,
+    grammars: GrammarOption | Sequence[GrammarOption] | Mapping[str, GrammarOption],
+    *,
+    form: Column | None = None,
+    on: Column | None = None,
+    features: FeatureOption = None,
+    unknown: str = "error",
+    explain: bool = False,
+    cumulative: bool = False,
+    keep: str | Iterable[str] | None = None,
+) -> Stream:
+    """Add a column `score:NAME` for each grammar. Higher is better.
+
+    A grammar is named by its key, its file's stem or its model. `on` scores a column as it
+    stands. `unknown` is `error`, `reject` or `skip`. `keep` leaves only the rows that have one
+    of these statuses under every grammar.
+    """
+    check_choice("--unknown", unknown, ("error", "reject", "skip"))
+    kept = _kept_scores(keep)
+    named = name_grammars(grammars)
+    if features is not None:
+        check_features_are_wanted(named.values())
+    gradient = [name for name, grammar in named.items() if not grammar.is_categorical]
+    if kept and gradient:
+        raise UsageError(f"--keep needs statuses, and the grammar {gradient[0]} has none; drop it")
+    if cumulative and len(gradient) == len(named):
+        raise UsageError("--cumulative is for categorical grammars; drop it")
+    source = load_features(features)
+    scorers = [Scorer(name, each, source, unknown, on is not None) for name, each in named.items()]
+    blanks = 0
+
+    def score(table: pa.Table, corpus: Corpus) -> pa.Table:
+        nonlocal blanks
+        # A row with no form has no word to judge, whereas an empty onset is an onset.
+        blank = (corpus.lengths == 0) & (on is None)
+        blanks += int(blank.sum())
+        wanted = ~blank
+        for scorer in scorers:
+            verdicts = scorer(corpus, explain)
+            for title, column in _columns(verdicts, cumulative).items():
+                column = pc.if_else(blank, None, column) if blank.any() else column
+                table = with_column(table, f"{title}:{scorer.name}", column)
+            if kept:
+                wanted &= np.isin(verdicts.scores, kept)
+        return table.filter(wanted) if kept else table
+
+    def report() -> None:
+        for scorer in scorers:
+            scorer.report()
+        if blanks:
+            warn(f"no score for {plural(blanks, 'row')} with an empty form")
+
+    if on is None:
+        return map_words(as_words(words, form), score).finally_(report)
+    if form is not None:
+        raise UsageError("--on and --form both name the column to score; give one")
+    stream = as_stream(words, on)
+    with stream.first.locating():
+        index = find_column(stream.names, on, "--on")
+    scored = stream.map(lambda table: score(table, Corpus.of(texts(table[index])).check_limits()))
+    return scored.finally_(report)
+
+
+def name_grammars(
+    grammars: GrammarOption | Sequence[GrammarOption] | Mapping[str, GrammarOption],
+) -> dict[str, Grammar]:
+    """Read grammars and name them. A path may be written NAME=FILE."""
+    if isinstance(grammars, Mapping):
+        return {name: read_grammar(each) for name, each in grammars.items()}
+    named: dict[str, Grammar] = {}
+    for each in [grammars] if isinstance(grammars, Grammar | str | os.PathLike) else grammars:
+        name = ""
+        if isinstance(each, str) and "=" in each and not Path(each).exists():
+            name, _, each = each.partition("=")
+        grammar = read_grammar(each)
+        name = name or _stem(each) or grammar.model
+        if name in named:
+            raise UsageError(f"two grammars are called '{name}'; name them, as in NAME=FILE")
+        named[name] = grammar
+    if not named:
+        raise UsageError("there is no grammar; give at least one")
+    return named
+
+
+class Scorer:
+    """One grammar at work on batch after batch, with a policy for unknown segments."""
+
+    def __init__(
+        self,
+        name: str,
+        grammar: Grammar,
+        features: FeatureSource = None,
+        unknown: str = "error",
+        as_it_stands: bool = False,
+    ) -> None:
+        self.name, self.grammar, self.features = name, grammar, features
+        self.unknown, self.as_it_stands = unknown, as_it_stands
+        self._seen: set[str] = set()
+        self._bound: tuple[Grammar, Judge] | None = None
+        self._strangers: set[str] = set()
+        self._strange_words = 0
+
+    def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        grammar, judge = self._bind(corpus.segments)
+        known = grammar.inventory or ()
+        if self.as_it_stands and len(grammar.tiers) == 1:
+            known = grammar.tiers[0].members
+        if not (strangers := set(corpus.segments).difference(known)):
+            return judge(corpus, explain)
+        strange = corpus.tokens_in(strangers)
+        examined = strange & np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0)
+        if self.as_it_stands:
+            examined = strange
+        if self.unknown == "error" and examined.any():
+            raise DataError(
+                f"the grammar {self.name} does not know "
+                f"{describe_unknown(corpus.used_segments(examined), known)}; rename with "
+                "pt-read --map, or give --unknown reject or --unknown skip",
+                row=int(corpus.word_of_token[np.argmax(examined)]),
+            )
+        culprits = corpus.keep_tokens(examined)
+        self._strangers.update(culprits.used_segments())
+        self._strange_words += int(np.count_nonzero(culprits.lengths))
+        verdicts = judge(corpus.keep_tokens(~strange).over(sorted(known)), explain)
+        return _rejecting(verdicts, culprits) if self.unknown == "reject" else verdicts
+
+    def report(self) -> None:
+        if self._strangers:
+            action = "rejected" if self.unknown == "reject" else "skipped segments in"
+            warn(
+                f"{self.name}: {action} {plural(self._strange_words, 'word')} "
+                f"with unknown {listing(sorted(self._strangers))}"
+            )
+
+    def _bind(self, segments: Sequence[str]) -> tuple[Grammar, Judge]:
+        if self._bound and self._seen.issuperset(segments):
+            return self._bound
+        self._seen.update(segments)
+        check_inventory_size(len(self._seen))
+        with blaming(f"grammar {self.name}"):
+            grammar = bind(self.grammar, self._seen, self.features)
+            if not self._bound or grammar.inventory != self._bound[0].inventory:
+                check_named_segments(grammar)
+                self._bound = grammar, judge_of(grammar)
+        return self._bound
+
+
+def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
+    """Give the worst score to each word that has unknown segments."""
+    rejected: Mask = culprits.lengths > 0
+    scores = np.where(rejected, -np.inf if verdicts.violations is None else 0, verdicts.scores)
+    counts = (
+        None if verdicts.violations is None else np.where(rejected, np.inf, verdicts.violations)
+    )
+    if verdicts.explanations is None:
+        return Verdicts(scores, counts)
+    reasons = pc.binary_join_element_wise(culprits.strings, "(unknown)", " ")
+    return Verdicts(scores, counts, pc.if_else(rejected, reasons, verdicts.explanations))
+
+
+def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
+    counts = verdicts.violations
+    columns = {
+        "score": pa.array(0.0 - counts if cumulative and counts is not None else verdicts.scores)
+    }
+    if verdicts.explanations is not None:
+        if counts is not None:
+            columns["status"] = statuses_of(verdicts.scores)
+        columns["violations"] = verdicts.explanations
+    return columns
+
+
+def _kept_scores(keep: str | Iterable[str] | None) -> list[float]:
+    statuses = ",".join([keep] if isinstance(keep, str) else keep or ()).replace(",", " ").split()
+    for status in statuses:
+        check_choice("--keep", status, STATUS_SCORES)
+    return [STATUS_SCORES[status] for status in statuses]
+
+
+def _stem(grammar: GrammarOption) -> str:
+    """The name of a regular file without its endings; a pipe has none worth using."""
+    if isinstance(grammar, Grammar) or not Path(grammar).is_file() or Path(grammar).match("/dev/*"):
+        return ""
+    return Path(os.fspath(grammar).removesuffix(".gz")).stem
