@@ -23,7 +23,7 @@ from phonotools.streams.writer import write_table
 FORMAT_VERSION = 1
 
 _TRAINING = ("words", "sha256")
-_NUMERIC = ("weight", "observed", "expected", "ratio", "stability", "count")
+_NUMERIC = ("weight", "observed", "expected", "ratio", "step", "stability", "count")
 _TEXT = ("tier", "factor", "status")
 
 

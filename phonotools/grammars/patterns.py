@@ -75,7 +75,7 @@ class Patterns:
         # members[t, s] says whether token t stands for symbol s.
         self.members = self._members(features)
         vague = (self.members.sum(axis=1) != 1)[tokens.values]
-        exact = np.bincount(tokens.word_of_token, vague, len(tokens)) == 0
+        self.is_exact = exact = np.bincount(tokens.word_of_token, vague, len(tokens)) == 0
         self._exact, self._vague = [], []
         for length in np.flatnonzero(np.bincount(self.lengths)).tolist():
             rows = np.flatnonzero((self.lengths == length) & exact)
