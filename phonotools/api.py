@@ -6,10 +6,12 @@ from phonotools.grammars.scoring import add_scores
 from phonotools.learners.models import learn
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.feature_file import read_features
+from phonotools.phonology.lexicon import read_words
 from phonotools.phonology.projection import add_tier
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table
 
+read = collected(read_words)
 tier = collected(add_tier)
 score = collected(add_scores)
 
@@ -19,6 +21,7 @@ __all__ = [
     "PhonotoolsError",
     "UsageError",
     "learn",
+    "read",
     "read_features",
     "read_grammar",
     "score",
