@@ -13,7 +13,9 @@ from phonotools.phonology.segments import split_segments
 from phonotools.streams.cells import read_rows
 from phonotools.streams.sources import FilePath, Source
 
+# A bare 1 is left out: beside it, 0 may be either minus or unspecified.
 _VALUES = SIGNS | {"": 0, "–": -1}
+_SIGNED_NUMBERS = {"1": 1, "+1": 1, "-1": -1, "−1": -1}
 
 
 def read_features(path: FilePath, encoding: str | None = None) -> Features:
@@ -24,7 +26,7 @@ def read_features(path: FilePath, encoding: str | None = None) -> Features:
         for block in read_rows(source, None, encoding):
             block = block[np.flatnonzero(block.filled_widths())]
             rows += zip(block.lines.tolist(), block.to_lists(), strict=True)
-            check_inventory_size(len(rows))
+            check_inventory_size(max(len(rows), int(block.filled_widths().max(initial=0))) - 1)
         return _features(rows, source.name)
 
 
@@ -42,7 +44,9 @@ def _features(rows: list[tuple[int, list[str]]], source: str) -> Features:
         header.pop()
     across = [" ".join(split_segments(cell)) for cell in header[1:]]
     down = [" ".join(split_segments(cells[0])) for _, cells in body]
-    values = np.array([_values(cells[1:], len(across), line) for line, cells in body], np.int8)
+    signed = any(cell.strip() in ("-1", "−1") for _, cells in body for cell in cells[1:])
+    signs = _VALUES | _SIGNED_NUMBERS if signed else _VALUES
+    values = np.array([_values(row[1:], signs, len(across), line) for line, row in body], np.int8)
     if _segment_likeness(across) > _segment_likeness(down):
         note(f"{source}: the segments are in columns")
         across, down, values = down, across, values.T
@@ -59,13 +63,13 @@ def _features(rows: list[tuple[int, list[str]]], source: str) -> Features:
     return features
 
 
-def _values(cells: list[str], width: int, line: int) -> list[int]:
+def _values(cells: list[str], signs: dict[str, int], width: int, line: int) -> list[int]:
     cells = [cell.strip() for cell in cells]
     if len(cells) < width or any(cells[width:]):
         raise DataError(f"this row has {len(cells)} values, not {width}; mend it", line=line)
-    if strange := [cell for cell in cells if cell not in _VALUES]:
+    if strange := [cell for cell in cells if cell not in signs]:
         raise DataError(f"'{shorten(strange[0])}' is no feature value; write +, - or 0", line=line)
-    return [_VALUES[cell] for cell in cells[:width]]
+    return [signs[cell] for cell in cells[:width]]
 
 
 def _segment_likeness(labels: list[str]) -> float:

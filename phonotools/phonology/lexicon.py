@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, UsageError, check_choice, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.rewriting import Rewriter
-from phonotools.phonology.segmenting import METHODS, segment_forms
+from phonotools.phonology.segmenting import METHODS, split
 from phonotools.phonology.segments import split_segments
-from phonotools.phonology.words import as_words, map_words
+from phonotools.phonology.words import as_words, map_words, with_forms
 from phonotools.streams.arrays import Mask, distinct, to_numpy
 from phonotools.streams.columns import Column, find_column, locate, texts
 from phonotools.streams.dictionaries import one_language, read_cmudict, read_wikipron
@@ -63,16 +63,20 @@ def read_words(
     rewriter = Rewriter(rename, strip, cldf=format == "cldf")
     if format == "cldf":
         form, spelling = form or "Segments", spelling or "Form"
-    stream = _open(words, format, dialect or Dialect(), form, spelling)
+    splitting = segment is not None or inventory is not None
+    dialect = dialect or Dialect()
+    dialect = replace(dialect, segmented=dialect.segmented or splitting)
+    stream = _open(words, format, dialect, form, spelling)
     if format == "cldf":
         stream = one_language(stream, language)
     if only is not None or first_variant:
         stream = _by_spelling(stream, spelling, only, first_variant, any_case=format == "cmudict")
-    if segment is not None or inventory is not None:
+    stream = as_words(replace(stream, segmented=dialect.segmented), form)
+    if splitting:
         listed = [] if inventory is None else split_segments(" ".join(_items(inventory)))
-        stream = segment_forms(stream, form, segment, listed)
-    else:
-        stream = as_words(stream, form)
+        stream = stream.map(
+            lambda table: with_forms(table, split(table["form"].to_pylist(), segment, listed))
+        )
     stream = _rewritten(stream, rewriter)
     return _unique(stream) if unique else stream
 
@@ -80,15 +84,16 @@ def read_words(
 def _open(
     words: Tabular, format: str, dialect: Dialect, form: Column | None, spelling: Column | None
 ) -> Stream:
-    if format in ("table", "cldf"):
-        is_path = isinstance(words, str | os.PathLike)
-        return read_table(words, dialect, form, spelling) if is_path else as_stream(words)
     if not isinstance(words, str | os.PathLike):
+        if format in ("table", "cldf"):
+            return as_stream(words)
         raise UsageError(f"the format {format} is that of a file; give its path")
+    if format in ("table", "cldf"):
+        return read_table(words, dialect, form, spelling)
     if (dialect.sep, dialect.header, form) != (None, None, None):
         raise UsageError(f"--from {format} fixes the columns; drop --sep, --header and --form")
     read = read_cmudict if format == "cmudict" else read_wikipron
-    return replace(read(words, dialect.encoding), segmented=dialect.segmented)
+    return read(words, dialect.encoding)
 
 
 def _items(listed: Listed) -> list[str]:
@@ -131,7 +136,7 @@ def _rewritten(words: Stream, rewriter: Rewriter) -> Stream:
         nonlocal empty
         corpus = rewriter.rewrite(corpus)
         empty += int(np.count_nonzero(corpus.lengths == 0))
-        return table.set_column(table.column_names.index("form"), "form", corpus.strings)
+        return with_forms(table, corpus.strings)
 
     def report() -> None:
         rewriter.report()
@@ -175,7 +180,7 @@ def _keep(stream: Stream, test: Callable[[pa.Table], Mask], option: str) -> Stre
         nonlocal kept, total
         rows = test(batch.table)
         kept, total = kept + int(rows.sum()), total + len(rows)
-        return Batch(batch.table.filter(rows), batch.lines[rows], batch.source)
+        return batch.filter(rows)
 
     def report() -> None:
         (note if kept else warn)(f"{option} kept {kept:,} of {plural(total, 'row')}")

@@ -3,35 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
 
-import pyarrow as pa
 from ipatok import ipa as ipatok
 
 from phonotools.messages import DataError, shorten
 from phonotools.phonology import ipa
 from phonotools.phonology.letters import MANNER
 from phonotools.phonology.segments import describe_unknown, split_segments
-from phonotools.phonology.words import as_words
-from phonotools.streams.columns import Column
-from phonotools.streams.stream import Stream
 
 METHODS = ("ipa", "chars")
 
 _ENCLOSED = re.compile(r"\s*(?:/([^/]*)/|\[([^][]*)\])\s*")
 _PRENASALS = "ⁿᵐᵑᶮᶯᶬᶰ"
-
-
-def segment_forms(
-    table: Stream, form: Column | None, method: str | None, inventory: Collection[str]
-) -> Stream:
-    """A table of unsplit words as a stream of words."""
-
-    def segmented(batch: pa.Table) -> pa.Table:
-        forms = pa.array(split(batch["form"].to_pylist(), method, inventory), pa.string())
-        return batch.set_column(batch.column_names.index("form"), "form", forms)
-
-    return as_words(replace(table, segmented=True), form).map(segmented)
 
 
 def split(texts: Sequence[str], method: str | None, inventory: Collection[str] = ()) -> list[str]:

@@ -4,23 +4,25 @@ import unicodedata
 from collections.abc import Iterable
 
 from phonotools.messages import listing
+from phonotools.phonology import ipa
 
-_INVISIBLE = str.maketrans("", "", "\u200b\ufeff")
+_INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u2060\ufeff")
+# Beyond the chart's own variants: Cyrillic and Greek letters, and punctuation typed for marks.
 _LOOK_ALIKES = str.maketrans(
-    {"ɡ": "g", "ː": ":", "꞉": ":", "ʼ": "'", "’": "'", "ǝ": "ə", "ә": "ə", "ε": "ɛ", "γ": "ɣ"}
-    | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "\u0361": "", "\u035c": ""}
-    | {"а": "a", "е": "e", "о": "o", "ǃ": "!", "\u030a": "\u0325"}
+    "аеорсухіјѕәοαγφı'‘ʻʹ′´:꞉∶!\u030a", "aeopcyxijsəoɑɣɸɪʼʼʼʼʼʼːːːǃ\u0325", ipa.TIES
 )
 
 
 def split_segments(text: str) -> list[str]:
     """The segments in a text: runs of anything but white space, in NFC."""
+    # In an ASCII locale, Python hands over an option's UTF-8 as escaped bytes.
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split()
 
 
 def appearance(segment: str) -> str:
     """A key that is equal for segments which are easily mistaken for each other."""
-    return unicodedata.normalize("NFD", segment).translate(_LOOK_ALIKES)
+    return ipa.respell(segment).translate(_LOOK_ALIKES)
 
 
 def code_points(segment: str) -> str:

@@ -1,20 +1,30 @@
 """Tables of words: which column is the form, and how often a row counts."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from unicodedata import category
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.messages import DataError, listing, note, shorten
-from phonotools.phonology.corpus import Corpus
+from phonotools.messages import DataError, listing, note, shorten, warn
+from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.streams.arrays import Floats
+from phonotools.streams.cells import FIRST_ROWS
 from phonotools.streams.columns import Column, find_column, locate, numbers, texts, with_column
-from phonotools.streams.header import FORM_NAMES, looks_unsegmented
+from phonotools.streams.header import (
+    FORM_NAMES,
+    OTHER_HEADINGS,
+    is_long,
+    looks_segmented,
+    looks_unsegmented,
+)
 from phonotools.streams.reader import Tabular, as_stream
 from phonotools.streams.stream import Stream
 
 SAMPLE_ROWS = 1000
+_NOT_WORDS = {*FORM_NAMES, *OTHER_HEADINGS, "total", "totals", "grand total", "mean", "average"}
 
 
 def is_grammar(stream: Stream) -> bool:
@@ -29,24 +39,50 @@ def as_words(words: Tabular, form: Column | None = None, *columns: object) -> St
     stream = as_stream(words, form, *columns)
     with stream.first.locating():
         index = form_column(stream, form)
-        sample = texts(stream.first.table.column(index).slice(0, SAMPLE_ROWS)).to_pylist()
-        if not stream.segmented and looks_unsegmented(sample):
-            raise DataError(
-                f"words such as '{shorten(max(sample[:5], key=len))}' are not split into segments; "
-                "use pt-read --segment (or --from), name another column with --form, "
-                "or insist with --segmented"
-            )
+        if not stream.segmented:
+            _check_segmented(stream.first.table.slice(0, SAMPLE_ROWS), index, form is not None)
     name = stream.names[index]
 
     def with_form(table: pa.Table) -> pa.Table:
         forms = texts(table.column(index))
-        if (row := pc.index(forms, name).as_py()) >= 0 and len(name) > 3:
-            raise DataError("the header stands here again; delete the repeat", row=row)
+        if (row := pc.index(forms, name).as_py()) >= 0:
+            cells = [str(column[row]).strip() for column in table.columns]
+            whole_header = len(cells) > 1 and cells == table.column_names
+            if whole_header or (is_long(name) and not stream.segmented):
+                raise DataError("the header stands here again; delete the repeat", row=row)
         if name.strip().lower() == "form" and (name == "form" or "form" not in table.column_names):
             return table.set_column(index, "form", forms)
         return with_column(table, "form", forms)
 
-    return Stream(stream.first, stream.rest).map(with_form)
+    return replace(stream, metadata={}).map(with_form)
+
+
+def _check_segmented(sample: pa.Table, index: int, chosen: bool) -> None:
+    """Refuse spellings, and row numbers or the like beside the column that has the words."""
+    forms = texts(sample.column(index)).to_pylist()
+    if looks_unsegmented(forms):
+        better = _segmented_column(sample)
+        advice = f"give --form {better}" if better else "name another column with --form"
+        raise DataError(
+            f"words such as '{shorten(max(forms[:5], key=len))}' are not split into segments; "
+            f"use pt-read --segment (or --from), {advice}, or insist with --segmented"
+        )
+    names = sample.column_names
+    assumed = not chosen and (names[index] != "form" or "col2" in names)
+    unspaced = all(len(form.split()) < 2 for form in forms)
+    if assumed and unspaced and (better := _segmented_column(sample)):
+        raise DataError(
+            f"the words seem to be in column {better}, not {index + 1}; say which with --form"
+        )
+
+
+def _segmented_column(sample: pa.Table) -> int | None:
+    """The number of the first column that looks like words; those with a colon are results."""
+    for number, name in enumerate(sample.column_names, 1):
+        cells = sample[number - 1].slice(0, FIRST_ROWS).to_pylist()
+        if ":" not in name and looks_segmented([each for each in cells if isinstance(each, str)]):
+            return number
+    return None
 
 
 def form_column(stream: Stream, form: Column | None) -> int:
@@ -68,13 +104,46 @@ def form_column(stream: Stream, form: Column | None) -> int:
 
 def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> Stream:
     """Change each batch of `as_words`, given its forms encoded; `form` itself is tidied."""
+    seen: set[str] = set()
+    warned = False
 
     def changed(table: pa.Table) -> pa.Table:
+        nonlocal warned
         corpus = Corpus.of(table["form"]).check_limits()
-        index = table.column_names.index("form")
-        return change(table.set_column(index, "form", corpus.strings), corpus)
+        new = [] if words.segmented else [each for each in corpus.segments if each not in seen]
+        seen.update(new)
+        check_inventory_size(len(seen))
+        if (stray := _stray_row(corpus, new)) and not warned:
+            warn(f"{words.source}: '{shorten(stray)}' is read as a word; split or delete it if not")
+            warned = True
+        return change(with_forms(table, corpus.strings), corpus)
 
     return words.map(changed)
+
+
+def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
+    """A row with one of these segments that seems to be a comment, or a word left unsplit.
+
+    It is an error if it is surely no word: binary data, a heading, or a spreadsheet's total.
+    """
+    stray = None
+    for segment in segments:
+        is_binary = any(category(char) == "Cc" for char in segment)
+        if not is_binary and not is_long(segment):
+            continue
+        row = int(corpus.word_of_token[np.argmax(corpus.tokens_in([segment]))])
+        form = str(corpus.strings[row])
+        if is_binary or form.casefold().rstrip(":") in _NOT_WORDS:
+            message = f"{shorten(form)!r} is no word; delete the row, or insist with --segmented"
+            raise DataError(message, row=row)
+        if form == segment or form.startswith("#"):
+            stray = stray or form
+    return stray
+
+
+def with_forms(table: pa.Table, forms: pa.Array | list[str]) -> pa.Table:
+    """A table of words with other forms in place of its own."""
+    return table.set_column(table.column_names.index("form"), "form", pa.array(forms, pa.string()))
 
 
 def count_column(words: Stream, count: Column | None) -> int | None:

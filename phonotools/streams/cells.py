@@ -18,6 +18,7 @@ from phonotools.streams.stream import BATCH_ROWS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ","}
 FIRST_ROWS = 200
+MAX_COLUMNS = 20_000
 FAILURE_MARK = "##error: "
 
 
@@ -33,6 +34,11 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def quoted(self) -> bool:
+        """Whether the text was read with CSV quoting."""
+        return self.step == 1
 
     def __getitem__(self, which: slice | Ints) -> "Rows":
         return replace(
@@ -74,10 +80,15 @@ def read_rows(source: Source, sep: str | None, encoding: str | None) -> Iterator
     elif quoted and separator == "\t":
         note(f"{source.name}: the quotes around cells are not part of them")
     blocks = chain([first], blocks)
-    if quoted:
-        yield from _split_quoted(blocks, separator, source.name, first[0])
-    else:
-        yield from (_split(text, separator, line) for line, text in blocks)
+    for rows in (
+        _split_quoted(blocks, separator, source.name, first[0])
+        if quoted
+        else (_split(text, separator, line) for line, text in blocks)
+    ):
+        for line in rows.lines[rows.widths > MAX_COLUMNS][:1].tolist():
+            message = f"this row has over {MAX_COLUMNS:,} cells; put one word on each line"
+            raise DataError(message, source.name, line)
+        yield rows
 
 
 def _refuse_failures(blocks: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int, str]]:
@@ -99,7 +110,8 @@ def _named_separator(name: str) -> str:
 
 
 def _find_separator(sample: list[str]) -> str:
-    if any("\t" in line.rstrip() for line in sample):
+    # Our own table of one column may have commas among its segments.
+    if sample[0] == "form\n" or any("\t" in line.rstrip() for line in sample):
         return "\t"
     widths = {sep: [len(cells) for cells in _loosely_split(sample, sep)] for sep in ";,"}
     alike = [sep for sep, each in widths.items() if min(each) == max(each) > 1]

@@ -19,7 +19,9 @@ _THOUSANDS = r"^[-+−]?[1-9][0-9]{0,2},[0-9]{3}$"
 
 def short_name(name: str) -> str:
     """A tier's column is named without its list of members."""
-    return re.sub(r"^(tier:(?:\{.*\}|.*?))!?=.*", r"\1", name) if name[-1:] != "}" else name
+    if name.startswith("tier:{") and name.endswith("}"):
+        return name
+    return re.sub(r"^(tier:(?:\{.*\}|.*?))!?=.*", r"\1", name)
 
 
 def folded(name: str) -> str:
@@ -60,9 +62,14 @@ def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
 
 
 def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """A column of any plain type as strings; a null is NA among numbers, and otherwise empty."""
+    """A column of any plain type as strings; a null is NA among numbers, and otherwise empty.
+
+    A list, such as a word's segments, is joined by spaces.
+    """
     numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
     try:
+        if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
+            column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
         strings = flat(column).cast(pa.string())
     except pa.ArrowException:
         raise DataError(f"a column of type {column.type} is not text; convert it") from None

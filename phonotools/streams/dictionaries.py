@@ -70,8 +70,7 @@ def one_language(forms: Stream, language: str | None) -> Stream:
     languages = texts(whole.table.column(column))
     known = pc.unique(languages).to_pylist()
     if language in known:
-        rows = to_numpy(pc.equal(languages, language))
-        whole = Batch(whole.table.filter(rows), whole.lines[rows], whole.source)
+        whole = whole.filter(to_numpy(pc.equal(languages, language)))
     elif language is not None or len(known) > 1:
         problem = "there are several languages" if language is None else f"there is no '{language}'"
         message = f"{problem}; give --language with one of {listing(known, 20, ', ')}"

@@ -9,15 +9,24 @@ from phonotools.streams.columns import folded, is_number, is_number_or_missing
 
 # In order of preference: beside `ipa`, a column called `word` is the spelling.
 FORM_NAMES = ("form", "segments", "ipa", "transcription", "word")
+# Headings that do not say which column is the form, but must not be taken for a word.
+OTHER_HEADINGS = frozenset({
+    "words", "forms", "stimulus", "stimuli", "item", "items", "nonword", "nonwords", "lemma",
+    "spelling", "orthography", "pronunciation", "phonemes", "onset", "onsets",
+})  # fmt: skip
+R_HEADINGS = ("x", "V1")  # what R writes above a column that has no name
 MAX_TITLE_ROWS = 10
 
 Row = list[str]
 
 
-def find_header(rows: list[Row], header: bool | None, names: Collection[str]) -> int | None:
+def find_header(
+    rows: list[Row], header: bool | None, names: Collection[str], *, quoted: bool, segmented: bool
+) -> int | None:
     """The index of the header row, if any; rows above it are titles.
 
     `header` is the user's answer, if given, and `names` are the columns named in options.
+    `segmented` says that long tokens are to be expected.
     """
     if header is False:
         return None
@@ -33,25 +42,51 @@ def find_header(rows: list[Row], header: bool | None, names: Collection[str]) ->
             break
     if header:
         return 0
-    if _stands_out(rows[0], rows[1:]):
-        raise DataError(
-            f"'{shorten(rows[0][0])}' looks like a header or title, not a word; "
-            "name the words' column with --form, or give --header or --no-header",
-            row=0,
-        )
+    for index, cell in enumerate(rows[0]):
+        column = _column(rows[1:], index)
+        if (index == 0 or looks_segmented(column)) and (
+            folded(cell) in OTHER_HEADINGS
+            or (quoted and cell in R_HEADINGS)
+            or _stands_out(cell, column, segmented)
+        ):
+            raise DataError(
+                f"'{shorten(cell)}' looks like a header or title, not a word; "
+                "name the words' column with --form, or give --header or --no-header",
+                row=0,
+            )
     return None
+
+
+def _letters(token: str) -> int:
+    return sum(category(char) in ("Lu", "Ll", "Lo") for char in token[:100])
 
 
 def is_long(token: str) -> bool:
     """Whether a token has more letters than a segment would; diacritics do not count."""
-    return len(token) > 3 and sum(category(char) in ("Lu", "Ll", "Lo") for char in token) > 3
+    return len(token) > 3 and _letters(token) > 3
 
 
 def looks_unsegmented(forms: Iterable[str]) -> bool:
-    """Whether most distinct tokens are long and occur in only one form."""
-    forms_with = Counter(token for form in set(forms) for token in set(form.split()))
-    strange = sum(count == 1 and is_long(token) for token, count in forms_with.items())
+    """Whether most distinct tokens are long and occur in only one form.
+
+    Where no form has a space, three letters are enough: `pat`, `kip` and `tak` are words.
+    """
+    words = [form.split() for form in set(forms)]
+    forms_with = Counter(token for word in words for token in set(word))
+    unspaced = len(forms_with) > 2 and max(map(len, words)) == 1
+    strange = sum(
+        count == 1 and _letters(token) > (2 if unspaced else 3)
+        for token, count in forms_with.items()
+    )
     return 2 * strange > len(forms_with)
+
+
+def looks_segmented(cells: Collection[str]) -> bool:
+    """Whether most cells are several tokens, as short as segments are."""
+    words = (cell.split() for cell in cells)
+    return 2 * sum(len(word) > 1 and len("".join(word)) < 3 * len(word) for word in words) > len(
+        cells
+    )
 
 
 def _column(rows: list[Row], index: int) -> list[str]:
@@ -69,6 +104,9 @@ def _has_known_name(row: Row, below: list[Row], known: set[str]) -> bool:
 
 
 def _labels_numbers(row: Row, below: list[Row]) -> bool:
+    # R and pandas leave the cell above their row numbers empty.
+    if not row[0] and _column(below, 0)[:2] in (["0", "1"], ["1", "2"]):
+        return True
     return any(
         all(map(is_number_or_missing, column)) and any(map(is_number, column))
         for index, cell in enumerate(row)
@@ -76,24 +114,26 @@ def _labels_numbers(row: Row, below: list[Row]) -> bool:
     )
 
 
-def _new_tokens(row: Row, below: list[Row]) -> set[str]:
-    return set(row[0].split()).difference(*(cell.split() for cell in _column(below, 0)))
+def _new_tokens(cell: str, column: list[str]) -> set[str]:
+    return set(cell.split()).difference(*(each.split() for each in column))
 
 
 def _may_be_title(row: Row, below: list[Row]) -> bool:
-    """A title is a row of prose that is narrower than the table, or as narrow as one column."""
+    """A title is narrower than the table or, above one column, prose that is unlike the words."""
     filled = sum(bool(cell.strip()) for cell in row)
-    widest = max((len(each) for each in below), default=0)
-    return bool(below) and (filled == 1 or filled < widest) and bool(_new_tokens(row, below))
+    column = _column(below, 0)
+    new = _new_tokens(row[0], column)
+    if filled < max(map(len, below), default=0):
+        return bool(new)
+    is_prose = any(map(is_long, new)) and (" " in row[0].strip() or looks_segmented(column[1:]))
+    return bool(below) and filled == 1 and is_prose
 
 
-def _stands_out(row: Row, below: list[Row]) -> bool:
-    forms = _column(below, 0)
-    segmented = any(len(form.split()) > 1 for form in forms) or not any(map(is_long, forms))
-    return (
-        bool(forms)
-        and any(map(is_long, _new_tokens(row, below)))
-        and segmented
-        and not all(map(is_number, forms))
-        and not looks_unsegmented(forms)
-    )
+def _stands_out(cell: str, column: list[str], expect_long: bool) -> bool:
+    """Whether a cell has a long token, found nowhere else, above segmented words."""
+    if not any(map(is_long, _new_tokens(cell, column))) or all(map(is_number, column)):
+        return False
+    if expect_long:
+        return len(cell.split()) == 1 and looks_segmented(column)
+    spaced = any(len(form.split()) > 1 for form in column)
+    return (spaced or not any(map(is_long, column))) and not looks_unsegmented(column)

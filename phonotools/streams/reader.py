@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, plural, shorten
 from phonotools.streams.arrays import Ints
 from phonotools.streams.cells import FIRST_ROWS, Rows, read_rows
+from phonotools.streams.columns import texts
 from phonotools.streams.header import find_header
 from phonotools.streams.sources import FilePath, Source
 from phonotools.streams.stream import Batch, Stream, slices
@@ -43,9 +44,12 @@ def as_stream(table: Tabular, *columns: object) -> Stream:
         return table
     if isinstance(table, str | os.PathLike):
         return read_table(table, Dialect(), *columns)
-    if isinstance(table, dict) or hasattr(table, "columns"):  # Arrow, pandas, polars
-        return Stream.of_table(pa.table(table).replace_schema_metadata())
-    return Stream.of_table(pa.table({"form": pa.array(table, pa.string())}), "<words>")
+    try:
+        if isinstance(table, dict) or hasattr(table, "columns"):  # Arrow, pandas, polars
+            return Stream.of_table(pa.table(table).replace_schema_metadata())
+        return Stream.of_table(pa.table({"form": texts(pa.array(table))}), "<words>")
+    except (pa.ArrowException, TypeError, UnicodeError) as error:
+        raise DataError(f"not a path, a table or a list of words ({error}); convert it") from None
 
 
 def read_table(path: FilePath, dialect: Dialect, *columns: object) -> Stream:
@@ -83,6 +87,9 @@ def _read_arrow(source: Source) -> Stream:
                 "the Arrow stream is cut short or damaged; check the command that wrote it",
                 source.name,
             )
+        if source.head != ARROW_FILE and source.read(1):
+            message = "there is more after the Arrow stream's end; join tables as TSV, not as Arrow"
+            raise DataError(message, source.name)
         if line == 1:
             yield from slices(reader.schema.remove_metadata().empty_table(), source.name)
 
@@ -99,12 +106,16 @@ def _read_text(source: Source, dialect: Dialect, names: list[str]) -> Stream:
     if not head:
         raise _cut_short(source.name)
     with Batch(pa.table({}), rows.lines[start:], source.name).locating():
-        at = 0 if metadata else find_header(head, dialect.header, [*names, "factor"])
+        hints = {"quoted": rows.quoted, "segmented": dialect.segmented}
+        at = 0 if metadata else find_header(head, dialect.header, [*names, "factor"], **hints)
     if at:
         note(f"{source.name}: skipped {plural(at, 'title row')}: '{shorten(head[0][0])}'")
     start += at or 0
+    if at is not None and rows.quoted and _has_row_names(head[at], head[at + 1 :]):
+        note(f"{source.name}: the first column, which has no heading, holds row names")
+        head[at].insert(0, "")
     # The top row sets the width; its trailing blank cells count only above filled ones.
-    width = min(int(rows.widths[start]), int(filled[start:].max()))
+    width = min(len(head[at or 0]), int(filled[start:].max()))
     titles = ["form"] if at is None else [cell.strip() for cell in head[at]]
     titles = [title or f"col{i}" for i, title in enumerate((titles + [""] * width)[:width], 1)]
     start += at is not None
@@ -113,6 +124,11 @@ def _read_text(source: Source, dialect: Dialect, names: list[str]) -> Stream:
         blocks = _until_end_mark(blocks, source.name)
     batches = (_rectangle(*block, titles, source.name) for block in blocks)
     return replace(Stream.of_batches(batches), metadata=metadata)
+
+
+def _has_row_names(header: list[str], below: list[list[str]]) -> bool:
+    """R's write.table numbers the rows, but writes no cell above the numbers."""
+    return bool(below) and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in below)
 
 
 def _without_blank_rows(blocks: Iterable[Rows]) -> Iterator[tuple[Rows, Ints]]:
@@ -161,7 +177,7 @@ def _rectangle(rows: Rows, filled: Ints, titles: list[str], source: str) -> Batc
     width = len(titles)
     for index in np.flatnonzero((rows.widths < width) | (filled > width))[:1]:
         raise DataError(
-            f"this row has {plural(int(rows.widths[index]), 'cell')} but the first has {width}; "
+            f"this row has {plural(int(rows.widths[index]), 'cell')} but the table has {width}; "
             "mend the row, or name the separator with --sep",
             source,
             int(rows.lines[index]),

@@ -62,7 +62,9 @@ def text_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[i
             raise _undecodable(error, source.name, line) from None
         if "\0" in text:
             raise DataError(
-                "holds binary data; save it as TSV or CSV text, or give its --encoding", source.name
+                "holds binary data; save it as TSV or CSV text, or give its --encoding",
+                source.name,
+                line + text.count("\n", 0, text.index("\0")),
             )
         if done and text and not text.endswith("\n"):
             text += "\n"
@@ -93,8 +95,8 @@ def _undecodable(error: UnicodeError, source: str, line: int) -> DataError:
     if isinstance(error, UnicodeDecodeError):
         line += len((error.object[: error.start] + b".").splitlines()) - 1
     return DataError(
-        f"not {getattr(error, 'encoding', 'valid')} text; if it is text, name its --encoding "
-        "(such as cp1252), and if it is a workbook or compressed, save it as TSV or CSV",
+        f"not {getattr(error, 'encoding', 'valid')} text; unpack it or save it as TSV in UTF-8, "
+        "or, for the main input, name its --encoding (such as cp1252)",
         source,
         line,
     )

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints
+from phonotools.streams.arrays import Ints, Mask
 
 P = ParamSpec("P")
 
@@ -25,6 +25,9 @@ class Batch:
     table: pa.Table
     lines: Ints
     source: str
+
+    def filter(self, rows: Mask) -> "Batch":
+        return Batch(self.table.filter(rows), self.lines[rows], self.source)
 
     @contextmanager
     def locating(self) -> Iterator[None]:
