@@ -129,6 +129,11 @@ def test_options_settle_what_is_ambiguous(file):
     assert words(file(CLEAN.replace("\t", "|")), sep="|") == ROWS
 
 
+def test_a_header_may_leave_a_column_unnamed(file):
+    table = words(file("ortho,n,phones,\nblick,5,b l i k,SON\nbnick,2,b n i k,3\n"), 3)
+    assert (table["form"], table["col4"]) == (["b l i k", "b n i k"], ["SON", "3"])
+
+
 def test_any_choice_but_the_plain_one_is_reported(file, caplog):
     caplog.set_level("INFO")
     words(file(CLEAN))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from phonotools.messages import DataError
 from phonotools.phonology.segments import split_segments
@@ -16,7 +17,6 @@ from phonotools.streams.arrays import (
     cut_bytes,
     distinct,
     flat,
-    join_runs,
     offsets_of,
     ranges,
     string_bytes,
@@ -44,16 +44,22 @@ class Corpus:
         # Cutting after each space needs no copy; only the distinct pieces are then tidied.
         starts = np.zeros(len(data) + 1, bool)
         np.equal(data, SPACE, out=starts[1:])
-        trailing_space = starts[word_offsets].any()
+        untidy = starts[word_offsets[1:]]  # so far: those that end in a space
         starts[word_offsets] = True
         cuts = np.flatnonzero(starts).astype(np.int32)
         dictionary, values = distinct(cut_bytes(data, cuts))
-        pieces = tuple(dictionary.to_pylist())
-        split = [split_segments(piece) for piece in pieces]
         counts = np.ones(len(strings)) if counts is None else counts
-        corpus = cls(pieces, values, np.searchsorted(cuts, word_offsets), counts).substitute(split)
-        if not trailing_space and split == [[piece.removesuffix(" ")] for piece in pieces]:
-            vars(corpus)["strings"] = strings  # already tidy: spare the joining
+        raw = cls(
+            tuple(dictionary.to_pylist()), values, np.searchsorted(cuts, word_offsets), counts
+        )
+        split = {piece: split_segments(piece) for piece in raw.segments}
+        corpus = raw.substitute(list(split.values()))
+        # Joining is slow, so the words that were tidy all along keep their own text.
+        if changed := [piece for piece in split if split[piece] != [piece.removesuffix(" ")]]:
+            untidy |= raw.keep_tokens(raw.tokens_in(changed)).lengths > 0
+        if untidy.any():
+            strings = pc.replace_with_mask(strings, untidy, corpus.take(untidy).strings)
+        vars(corpus)["strings"] = strings
         return corpus
 
     def __len__(self) -> int:
@@ -70,7 +76,9 @@ class Corpus:
     @cached_property
     def strings(self) -> pa.Array:
         """The words as Arrow strings, with one space between segments."""
-        return join_runs(pa.array(self.segments, pa.string()).take(self.values), self.offsets, " ")
+        spaced = pa.array([segment + " " for segment in self.segments], pa.string())
+        data, token_offsets = string_bytes(spaced.take(self.values))
+        return pc.ascii_rtrim(cut_bytes(data, token_offsets[self.offsets]), " ")
 
     def length_counts(self) -> Floats:
         """How many words there are of each length, from 0."""
@@ -111,11 +119,17 @@ class Corpus:
         """Replace each of `segments` by any number of segments."""
         parts = [part for each in replacements for part in each]
         sizes = np.array([len(each) for each in replacements], np.int64)
-        values, offsets = self.values, self.offsets
-        if (sizes != 1).any():
-            values = ranges(offsets_of(sizes)[self.values], sizes[self.values])
-            offsets = offsets_of(sizes[self.values])[self.offsets]
-        return Corpus(tuple(parts), values, offsets, self.counts).over(sorted(set(parts)))
+        kept = self if sizes.all() else self.keep_tokens((sizes > 0).take(self.values))
+        segments = sorted(set(parts))
+        index = {segment: i for i, segment in enumerate(segments)}
+        codes = np.array([*(index[part] for part in parts), -1], np.int32)
+        firsts = offsets_of(sizes)[:-1]
+        if sizes.max(initial=1) == 1:
+            values, offsets = codes[firsts].take(kept.values), kept.offsets
+        else:
+            values = codes.take(ranges(firsts[kept.values], sizes[kept.values]))
+            offsets = offsets_of(sizes[kept.values])[kept.offsets]
+        return Corpus(tuple(segments), values, offsets, self.counts)
 
     def merged(self) -> "Corpus":
         """Each distinct word once, with its counts summed."""

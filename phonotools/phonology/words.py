@@ -61,7 +61,7 @@ def _check_segmented(sample: pa.Table, index: int, chosen: bool) -> None:
     """Refuse spellings, and row numbers or the like beside the column that has the words."""
     forms = texts(sample.column(index)).to_pylist()
     if looks_unsegmented(forms):
-        better = _segmented_column(sample)
+        better = _segmented_column(sample, index)
         advice = f"give --form {better}" if better else "name another column with --form"
         raise DataError(
             f"words such as '{shorten(max(forms[:5], key=len))}' are not split into segments; "
@@ -70,17 +70,19 @@ def _check_segmented(sample: pa.Table, index: int, chosen: bool) -> None:
     names = sample.column_names
     assumed = not chosen and (names[index] != "form" or "col2" in names)
     unspaced = all(len(form.split()) < 2 for form in forms)
-    if assumed and unspaced and (better := _segmented_column(sample)):
+    if assumed and unspaced and (better := _segmented_column(sample, index)):
         raise DataError(
             f"the words seem to be in column {better}, not {index + 1}; say which with --form"
         )
 
 
-def _segmented_column(sample: pa.Table) -> int | None:
-    """The number of the first column that looks like words; those with a colon are results."""
+def _segmented_column(sample: pa.Table, besides: int) -> int | None:
+    """The number of another column that looks like words; those with a colon are results."""
     for number, name in enumerate(sample.column_names, 1):
-        cells = sample[number - 1].slice(0, FIRST_ROWS).to_pylist()
-        if ":" not in name and looks_segmented([each for each in cells if isinstance(each, str)]):
+        column = sample[number - 1].slice(0, FIRST_ROWS)
+        is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
+        is_candidate = is_text and ":" not in name and number - 1 != besides
+        if is_candidate and looks_segmented(texts(column).to_pylist()):
             return number
     return None
 

@@ -36,7 +36,8 @@ def find_header(
         if _has_known_name(row, below, known):
             return index
         is_title = _may_be_title(row, below)
-        if _labels_numbers(row, below) and not (is_title and any(map(str.strip, below[0][1:]))):
+        is_banner = is_title and _filled(row) == 1 and _filled(below[0]) > 1
+        if _labels_numbers(row, below) and not is_banner:
             return index
         if not is_title:
             break
@@ -93,6 +94,10 @@ def _column(rows: list[Row], index: int) -> list[str]:
     return [row[index] for row in rows if index < len(row)]
 
 
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
 def _has_known_name(row: Row, below: list[Row], known: set[str]) -> bool:
     # A cell that recurs below is a label, such as `word` beside `nonword`.
     return any(
@@ -120,13 +125,12 @@ def _new_tokens(cell: str, column: list[str]) -> set[str]:
 
 def _may_be_title(row: Row, below: list[Row]) -> bool:
     """A title is narrower than the table or, above one column, prose that is unlike the words."""
-    filled = sum(bool(cell.strip()) for cell in row)
     column = _column(below, 0)
     new = _new_tokens(row[0], column)
-    if filled < max(map(len, below), default=0):
+    if _filled(row) < max(map(_filled, below), default=0):
         return bool(new)
     is_prose = any(map(is_long, new)) and (" " in row[0].strip() or looks_segmented(column[1:]))
-    return bool(below) and filled == 1 and is_prose
+    return bool(below) and _filled(row) == 1 and is_prose
 
 
 def _stands_out(cell: str, column: list[str], expect_long: bool) -> bool:

@@ -71,11 +71,12 @@ def _read_arrow(source: Source) -> Stream:
             if source.head == ARROW_FILE:  # the file format wraps a stream
                 source.read(len(ARROW_FILE))
             reader = pa.ipc.open_stream(source)
+            schema = pa.schema(zip(reader.schema.names, reader.schema.types, strict=True))
             for key, value in (reader.schema.metadata or {}).items():
                 metadata[key.decode()] = value.decode(errors="replace")
             for records in reader:
                 records.validate(full=True)
-                table = pa.Table.from_batches([records]).replace_schema_metadata()
+                table = pa.Table.from_arrays(records.columns, schema=schema)
                 if len(table):
                     yield from slices(table, source.name, line)
                 line += len(table)
@@ -91,7 +92,7 @@ def _read_arrow(source: Source) -> Stream:
             message = "there is more after the Arrow stream's end; join tables as TSV, not as Arrow"
             raise DataError(message, source.name)
         if line == 1:
-            yield from slices(reader.schema.remove_metadata().empty_table(), source.name)
+            yield from slices(schema.empty_table(), source.name)
 
     return replace(Stream.of_batches(batches()), metadata=metadata)
 
