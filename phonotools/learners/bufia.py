@@ -1,0 +1,113 @@
+"""The Bottom-Up Factor Inference Algorithm (Chandlee et al. 2019; Rawski 2021; Payne 2024).
+
+Its search from general to specific patterns ends at the largest boxes in the table of unattested
+factors (or, for a positive grammar, attested ones). Those are found here directly.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from phonotools.grammars.boxes import (
+    containing,
+    deletable,
+    first_to_cover,
+    maximal_boxes,
+    spellable,
+)
+from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
+from phonotools.grammars.terms import Terms, check_max_features, default_max_features
+from phonotools.grammars.windows import EDGE, RELATIONS, table_size, windows
+from phonotools.learners.lexicon import Lexicon
+from phonotools.learners.rows import stack, tier_rows
+from phonotools.messages import check_choice, note, plural
+from phonotools.phonology.classes import natural_classes
+from phonotools.phonology.corpus import Corpus
+from phonotools.streams.arrays import Ints, Mask
+
+# By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
+MOST_CLASSES = (4000, 4000, 400, 70, 25, 12, 8, 6)
+
+
+def learn(
+    lexicon: Lexicon,
+    *,
+    k: int = 2,
+    edges: bool = True,
+    relation: str = "successor",
+    polarity: str = "negative",
+    max_features: int | None = None,
+    prune: bool = True,
+) -> Grammar:
+    """The most general patterns that nothing attested fits, or else that only attested factors fit.
+
+    With `prune`, a pattern is kept only if it fits a factor that no more general one does.
+    """
+    check_choice("--relation", relation, RELATIONS)
+    check_choice("--polarity", polarity, ("negative", "positive"))
+    check_max_features(max_features)
+    for tier in lexicon.tiers:
+        table_size(len(tier.members), k)
+    features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
+    max_features = max_features or default_max_features(
+        [features.over(tier.members) for tier in lexicon.tiers], MOST_CLASSES[k - 1]
+    )
+    tables, spelt_out = [], 0
+    search, status = (_banned, ILLICIT) if polarity == "negative" else (_allowed, LICIT)
+    for tier, corpus in lexicon.tiers.items():
+        classes = natural_classes(features.over(tier.members), max_features)
+        terms = Terms(tier.members, classes, literals=polarity == "positive")
+        seen = _attested(corpus.over(tier.members), k, relation)
+        for patterns in search(terms, seen, edges, relation, prune):
+            factors = terms.factors(patterns)
+            tables.append(tier_rows(tier, factors, status=status, fits=terms.fitting(patterns)))
+            spelt_out += int(terms.is_literal[patterns].any(axis=1).sum())
+    if spelt_out:
+        note(f"{plural(spelt_out, 'pattern')} must name segments, which no bundle singles out")
+    return Grammar("factor", stack(tables), {"max-features": str(max_features or "all")}, features)
+
+
+def _attested(corpus: Corpus, k: int, relation: str) -> list[Mask]:
+    """The tables of the windows that occur, for each length up to k."""
+    table = np.zeros((len(corpus.segments) + 1,) * k, bool)
+    for _, codes in windows(corpus, k, relation):
+        table.ravel()[codes] = True
+    return [np.asarray(table.any(axis=tuple(range(k - j)))) for j in range(1, k + 1)]
+
+
+def _banned(
+    terms: Terms, seen: list[Mask], edges: bool, relation: str, prune: bool
+) -> Iterator[Ints]:
+    """The negative grammar, length by length."""
+    covered = np.zeros((), bool)
+    for length, table in enumerate(seen, 1):
+        unseen = ~table & spellable(len(table), length, edges)
+        patterns = maximal_boxes(terms, unseen)
+        if length > 1:  # what holds a shorter ban is subsumed by it
+            occurs = terms.meeting(seen[length - 2])
+            for position in deletable(length, relation):
+                patterns = patterns[occurs[tuple(np.delete(patterns, position, axis=1).T)]]
+        if prune:
+            covered = np.broadcast_to(containing(covered, relation), table.shape).copy()
+            patterns = patterns[first_to_cover(terms, patterns, unseen & ~covered)]
+            for pattern in patterns if length < len(seen) else ():
+                covered[terms.cells(pattern)] = True
+        yield patterns
+
+
+def _allowed(
+    terms: Terms, seen: list[Mask], edges: bool, relation: str, prune: bool
+) -> Iterator[Ints]:
+    """The positive grammar: patterns of exactly k terms, and whole words that are shorter.
+
+    A pattern names segments only to allow an attested factor that no other does, so that the
+    training words are accepted however few features a bundle may have.
+    """
+    k = len(seen)
+    for length in range(min(2, k) if edges else k, k + 1):
+        inside = seen[length - 1] & spellable(len(seen[0]), length, edges)
+        if length < k:
+            inside[EDGE + 1 :] = inside[..., EDGE + 1 :] = False
+        patterns = maximal_boxes(terms, inside)
+        kept = first_to_cover(terms, patterns, inside)
+        yield patterns[kept if prune else kept | ~terms.is_literal[patterns].any(axis=1)]
