@@ -1,0 +1,116 @@
+"""Our own gradient model: the log probability of a word, smoothed over features, plus that of its
+vowels. It searches for no constraints, and sees only the words and their features.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.grammars.grammar import Grammar, rounded
+from phonotools.grammars.patterns import END, START, escape, factor_texts
+from phonotools.learners.fitting import check_sigma
+from phonotools.learners.lexicon import Lexicon
+from phonotools.learners.loglinear_model import Trigrams, similarity
+from phonotools.learners.rows import stack, tier_rows
+from phonotools.messages import DataError, UsageError, note, progress
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features import Bundle, Features
+from phonotools.phonology.tiers import Tier
+from phonotools.streams.arrays import Floats, Mask, distinct
+
+MAX_SEGMENTS = 400
+
+
+def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 1.0) -> Grammar:
+    """A model of each tier, fitted by itself; a word's score is the sum of their log probabilities.
+
+    Whole words with no other tier get a tier of their vowels.
+    """
+    if k not in (2, 3):
+        raise UsageError(f"--model loglinear takes -k 2 or 3, not {k}; drop -k")
+    check_sigma(sigma)
+    segments = sorted({segment for tier in lexicon.tiers for segment in tier.members})
+    if len(segments) > MAX_SEGMENTS:
+        raise DataError(
+            f"{len(segments):,} segments are past this model's limit of {MAX_SEGMENTS}; merge some "
+            "with pt-read --map or --strip, or cut unused ones from the feature table"
+        )
+    features = lexicon.features(segments)
+    tiers = {tier: tempered(corpus) for tier, corpus in lexicon.tiers.items()}
+    tiers |= _vowel_tier(tiers, features)
+    tables = [
+        fit_tier(tier, corpus, features, k, sigma)
+        for tier, corpus in progress(tiers.items(), "fitting")
+    ]
+    return Grammar("weighted", stack(tables), features=features, tiers=tuple(tiers))
+
+
+def tempered(corpus: Corpus) -> Corpus:
+    """Each distinct string counts by the square root of its count, whatever its length.
+
+    A long word would otherwise outvote a short one by having more windows, though it is mostly
+    stems and affixes that have been counted already.
+    """
+    votes, windows = np.sqrt(corpus.counts), corpus.lengths + 1
+    return replace(corpus, counts=votes * np.average(windows, weights=votes) / windows)
+
+
+def fit_tier(tier: Tier, corpus: Corpus, features: Features, k: int, sigma: float) -> pa.Table:
+    """Rows whose weights add up to -ln P of any string on the tier."""
+    features = features.over(tier.members)
+    kinds = _kinds(features)
+    model = Trigrams(np.append(0, 1 + np.argmax(list(kinds.values()), axis=0)))
+    costs = model.fit(corpus.over(tier.members), similarity(features), sigma, k)
+    factors, weights = _rows(model, model.normalised(costs), tier, list(kinds))
+    return tier_rows(tier, factors, weight=weights)
+
+
+def _kinds(features: Features) -> dict[str, Mask]:
+    """The vowels and the other segments, or all the segments if they are not of both kinds."""
+    vowel = _vowel_bundle(features)
+    bundles = [vowel, replace(vowel, complement=True)] if vowel else []
+    if not bundles or not all(features.mask(bundle).any() for bundle in bundles):
+        bundles = [Bundle()]
+    return {str(bundle): features.mask(bundle) for bundle in bundles}
+
+
+def _vowel_bundle(features: Features) -> Bundle | None:
+    try:
+        return Bundle(((1, features.names[features.index("syllabic")]),))
+    except DataError:
+        return None
+
+
+def _vowel_tier(tiers: dict[Tier, Corpus], features: Features) -> dict[Tier, Corpus]:
+    if [tier.name for tier in tiers] != ["all"]:
+        return {}
+    if not (vowel := _vowel_bundle(features)):
+        note(f"{features.source} has no feature 'syllabic', so no segment is taken for a vowel")
+        return {}
+    tier = Tier("vowels", features.members(vowel))
+    (words,) = tiers.values()
+    vowels = tier.project(words)
+    return {tier: vowels} if len(vowels.values) else {}
+
+
+def _rows(model: Trigrams, costs: Floats, tier: Tier, kinds: list[str]) -> tuple[pa.Array, Floats]:
+    """The factor and weight of each cell that is not 0. Cells with one factor are summed."""
+    pair, after, across, before = model.split(costs)
+    names = list(map(escape, tier.members))
+    first, last = pa.array([START, *names]), pa.array([END, *names])
+    first_kind, last_kind = pa.array([START, *kinds]), pa.array([END, *kinds])
+    factors = [factor_texts(np.arange(pair.size), tier.members, 2)]
+    weights = [pair.ravel()]
+    for table, tokens in (
+        (after, (first_kind, first, last)),
+        (across.transpose(1, 0, 2), (first, first_kind, last)),
+        (before.transpose(1, 2, 0), (first, first, last_kind)),
+    ):
+        cells = np.nonzero(table)
+        parts = (each.take(at) for each, at in zip(tokens, cells, strict=True))
+        factors.append(pc.binary_join_element_wise(*parts, " "))
+        weights.append(table[cells])
+    found, places = distinct(pa.concat_arrays(factors))
+    return found, rounded(np.bincount(places, np.concatenate(weights)).astype(float))

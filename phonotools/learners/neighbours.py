@@ -1,0 +1,15 @@
+"""The neighbourhood density baseline: the grammar is the word list itself."""
+
+from phonotools.grammars.grammar import Grammar, rounded
+from phonotools.grammars.patterns import escape
+from phonotools.learners.lexicon import Lexicon
+from phonotools.learners.rows import stack, tier_rows
+
+
+def learn(lexicon: Lexicon) -> Grammar:
+    """A word's score is the number of training words one edit away, summed over the tiers."""
+    tables = []
+    for tier, corpus in lexicon.tiers.items():
+        words = corpus.substitute([[escape(segment)] for segment in corpus.segments]).strings
+        tables.append(tier_rows(tier, words, count=rounded(corpus.counts)))
+    return Grammar("neighbours", stack(tables))
