@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from phonotools.cli.command import Command
 from phonotools.cli.options import Features, File, Form, Reading, Vowels, Writing, given
+from phonotools.messages import UsageError
 
 
 def tier(
@@ -13,8 +14,8 @@ def tier(
         str,
         Argument(
             metavar="SPEC",
-            help="vowels, consonants, sibilants, stops..., '[+syll,-long]', '{s ʃ}', onset, coda "
-            "or all.",
+            help="vowels, consonants, sibilants, stops..., '[+syll,-long]', '{s ʃ}', onset, coda, "
+            "all, or auto to search for tiers.",
         ),
     ],
     file: File = "-",
@@ -24,15 +25,21 @@ def tier(
     unknown: Annotated[
         str | None, Option(metavar="error|skip", help="What to do with an unclassifiable segment.")
     ] = None,
+    rank: Annotated[
+        bool, Option("--rank", help="With auto: list the candidate tiers and their evidence.")
+    ] = False,
     form: Form = None,
     reading: Reading,
     writing: Writing,
 ) -> None:
     """Add a column tier:SPEC with each word's segments on that tier."""
-    from phonotools.phonology.projection import add_tier
+    from phonotools.learners.tier_finding import add_tiers, is_auto, rank_tiers
 
+    if rank and not is_auto(spec):
+        raise UsageError("--rank lists the candidates of a search; give auto as the tier")
     options = given(form=form, features=features, vowels=vowels, unknown=unknown)
-    writing.write(add_tier(reading.open(file, form), spec, **options))
+    words = reading.open(file, form)
+    writing.write(rank_tiers(words, **options) if rank else add_tiers(words, spec, **options))
 
 
 main = Command(tier, "pt-tier vowels words.txt | pt-learn > g.tsv")

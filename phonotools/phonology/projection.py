@@ -15,11 +15,49 @@ from phonotools.phonology.charts import (
 )
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import describe_unknown
-from phonotools.phonology.tiers import TierSpec
+from phonotools.phonology.tiers import Tier, TierSpec
 from phonotools.phonology.words import as_words, map_words
 from phonotools.streams.columns import Column, short_name
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
+
+
+class Classifier:
+    """The source of features for a stream, and what becomes of segments that it lacks."""
+
+    def __init__(self, features: FeatureOption, unknown: str) -> None:
+        check_choice("--unknown", unknown, ("error", "skip"))
+        self.source, self.unknown = load_features(features), unknown
+        self._skipped: set[str] = set()
+        self._skipped_tokens = 0
+
+    def resolve(self, definition: TierSpec, corpus: Corpus) -> Tier:
+        """The tier over a batch's segments. The first words decide the notation."""
+        if self.source is None and definition.needs_features and corpus.segments:
+            self.source = find_notation(corpus.segments)
+        tier, unclassified = definition.resolve(corpus.segments, self.source)
+        if unclassified and (bad := corpus.tokens_in(unclassified) & tier.examined(corpus)).any():
+            if self.unknown == "error":
+                chart = features_for(corpus.segments, self.source)
+                raise DataError(
+                    f"{chart.source} cannot classify "
+                    f"{describe_unknown(corpus.used_segments(bad), chart.segments)}; give --vowels "
+                    "or --features, rename with pt-read --map, or leave out with --unknown skip",
+                    row=int(corpus.word_of_token[np.argmax(bad)]),
+                )
+            self._skipped.update(corpus.used_segments(bad))
+            self._skipped_tokens += int(bad.sum())
+        return tier
+
+    @property
+    def reading(self) -> str:
+        """The notation, as the end of a message."""
+        return f" (read as {NOTATION_NAMES[self.source]})" if isinstance(self.source, str) else ""
+
+    def report_skipped(self) -> None:
+        if self._skipped:
+            tokens = plural(self._skipped_tokens, "token")
+            warn(f"skipped {tokens} of {listing(sorted(self._skipped))}")
 
 
 def add_tier(
@@ -36,42 +74,23 @@ def add_tier(
     `spec` is a name such as `vowels`, a feature bundle, a list in braces, `onset`, `coda` or
     `all`. A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
     """
-    check_choice("--unknown", unknown, ("error", "skip"))
-    source = load_features(features)
-    definition = spec if isinstance(spec, TierSpec) else TierSpec.define(spec, source, vowels)
+    classifier = Classifier(features, unknown)
+    if isinstance(spec, str):
+        spec = TierSpec.define(spec, classifier.source, vowels)
     stream = as_words(words, form)
-    name = short_name(definition.header)
+    name = short_name(spec.header)
     if name in map(short_name, stream.names):
         raise UsageError(f"the input already has a column {name}; cut it out first")
     kept: set[str] = set()
-    skipped: set[str] = set()
-    skipped_tokens = 0
 
     def project(table: pa.Table, corpus: Corpus) -> pa.Table:
-        nonlocal source, skipped_tokens
-        if source is None and definition.needs_features and corpus.segments:
-            source = find_notation(corpus.segments)
-        tier, unclassified = definition.resolve(corpus.segments, source)
-        if unclassified and (bad := corpus.tokens_in(unclassified) & tier.examined(corpus)).any():
-            if unknown == "error":
-                chart = features_for(corpus.segments, source)
-                raise DataError(
-                    f"{chart.source} cannot classify "
-                    f"{describe_unknown(corpus.used_segments(bad), chart.segments)}; give --vowels "
-                    "or --features, rename with pt-read --map, or leave out with --unknown skip",
-                    row=int(corpus.word_of_token[np.argmax(bad)]),
-                )
-            skipped.update(corpus.used_segments(bad))
-            skipped_tokens += int(bad.sum())
-        projected = tier.project(corpus)
+        projected = classifier.resolve(spec, corpus).project(corpus)
         kept.update(projected.used_segments())
-        return table.append_column(definition.header, projected.strings)
+        return table.append_column(spec.header, projected.strings)
 
     def report() -> None:
-        notation = f" (read as {NOTATION_NAMES[source]})" if isinstance(source, str) else ""
         say = note if kept else warn
-        say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{notation}")
-        if skipped:
-            warn(f"skipped {plural(skipped_tokens, 'token')} of {listing(sorted(skipped))}")
+        say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{classifier.reading}")
+        classifier.report_skipped()
 
     return map_words(stream, project).finally_(report)

@@ -1,0 +1,193 @@
+"""Tiers for a stream of words: the one that is named, or those that a search finds."""
+
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.learners.tier_search import Candidate, search
+from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
+from phonotools.phonology.charts import FeatureOption, features_for
+from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
+from phonotools.phonology.features import Features
+from phonotools.phonology.projection import Classifier, add_tier
+from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
+from phonotools.phonology.words import as_words, count_column, map_words, row_counts
+from phonotools.streams.arrays import Ints, ranges
+from phonotools.streams.columns import Column, locate
+from phonotools.streams.reader import Tabular
+from phonotools.streams.stream import Batch, Stream
+
+MAX_WORDS = 30_000  # the search samples a larger lexicon
+
+_RANKING = pa.schema(
+    {
+        "rank": pa.int64(),
+        "tier": pa.string(),
+        "chosen": pa.string(),
+        "evidence": pa.float64(),
+        "observed": pa.float64(),
+        "expected": pa.float64(),
+        "avoided": pa.string(),
+        "members": pa.string(),
+    }
+)
+
+
+def is_auto(spec: str) -> bool:
+    return spec.strip().lower() == "auto"
+
+
+def add_tiers(
+    words: Tabular,
+    spec: str,
+    *,
+    form: Column | None = None,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    unknown: str = "error",
+) -> Stream:
+    """Add the column `tier:SPEC`, which holds each word's segments on that tier.
+
+    `spec` is a name such as `vowels`, a feature bundle, a list in braces, `onset`, `coda` or
+    `all`; `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
+    A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
+    """
+    if not is_auto(spec):
+        return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
+    survey = _Survey(features, vowels, unknown)
+    stream = _spooled(survey.watch(as_words(words, form)))
+    for candidate in survey.candidates(stream.source):
+        if candidate.chosen and locate(stream.names, PREFIX + candidate.name) is not None:
+            note(f"the input already has a column {PREFIX}{candidate.name}, which is left as it is")
+        elif candidate.chosen:
+            stream = add_tier(stream, TierSpec(candidate.name, candidate.members))
+    return stream
+
+
+def rank_tiers(
+    words: Tabular,
+    *,
+    form: Column | None = None,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    unknown: str = "error",
+) -> pa.Table:
+    """The natural classes on which the words avoid some pairs at a distance, best first.
+
+    Those marked as chosen are the tiers of `auto`. With no evidence for any, there are no rows.
+    """
+    survey = _Survey(features, vowels, unknown)
+    stream = as_words(words, form)
+    for _ in survey.watch(stream):
+        pass
+    rows = [
+        {
+            "rank": rank,
+            "tier": each.name,
+            "chosen": "yes" if each.chosen else "no",
+            "evidence": round(each.evidence, 1),
+            "observed": round(each.observed),
+            "expected": round(each.expected, 1),
+            "avoided": "; ".join(each.avoided),
+            "members": " ".join(each.members),
+        }
+        for rank, each in enumerate(survey.candidates(stream.source), 1)
+    ]
+    return pa.Table.from_pylist(rows, _RANKING)
+
+
+class _Survey:
+    """A lexicon's inventory and a sample of its distinct words, gathered as they stream by.
+
+    The sample is the words with the lowest hashes, so neither order nor repetition changes it.
+    """
+
+    def __init__(self, features: FeatureOption, vowels: Iterable[str] | None, unknown: str) -> None:
+        if vowels is not None and features is not None:
+            raise UsageError("--vowels stands in for --features; drop one of them")
+        self.classifier = Classifier(features, unknown)
+        self.vowels = None if vowels is None else parse_vowels(vowels)
+        self.segments: set[str] = set()
+        self.sample = pa.array([], pa.string())
+        self.hashes: Ints = np.zeros(0, np.uint64)
+
+    def watch(self, words: Stream) -> Stream:
+        counted = count_column(words, None)
+        # Projecting any class meets the segments that cannot be classified.
+        probe = TierSpec("[]" if self.vowels is None else "all")
+
+        def add(table: pa.Table, corpus: Corpus) -> pa.Table:
+            self.segments.update(self.classifier.resolve(probe, corpus).members)
+            hashes = _hashes(corpus)
+            wanted = (row_counts(table, counted) > 0) & (corpus.lengths > 0)
+            if len(self.hashes) == MAX_WORDS:
+                wanted &= hashes < self.hashes[-1]
+            hashes, firsts = np.unique(np.append(self.hashes, hashes[wanted]), return_index=True)
+            strings = pa.concat_arrays([self.sample, corpus.strings.filter(wanted)])
+            self.hashes, self.sample = hashes[:MAX_WORDS], strings.take(firsts[:MAX_WORDS])
+            return table
+
+        return map_words(words, add)
+
+    def candidates(self, source: str) -> list[Candidate]:
+        """Search the words that have gone by, and say what came of it."""
+        if not len(self.sample):
+            raise DataError("there are no words to find a tier in; check the input", source)
+        self.classifier.report_skipped()
+        with blaming(source):
+            found = search(Corpus.of(self.sample), self._features())
+        words = "a sample of " * (len(self.sample) == MAX_WORDS)
+        words += plural(len(self.sample), "distinct word") + self.classifier.reading
+        if chosen := [f"{each.name} ({each.evidence:,.0f})" for each in found if each.chosen]:
+            note(f"the evidence in {words} favours {', '.join(chosen)}")
+        else:
+            warn(f"none: there is no evidence for a tier in {words}")
+        return found
+
+    def _features(self) -> Features:
+        segments = sorted(self.segments)
+        if self.vowels is None:
+            return features_for(segments, self.classifier.source)
+        vowels = TierSpec("vowels", self.vowels).resolve(segments)[0].members
+        consonants = TierSpec("consonants", self.vowels, True).resolve(segments)[0].members
+        values = np.repeat(np.array([[1], [-1]], np.int8), [len(vowels), len(consonants)], axis=0)
+        return Features(vowels + consonants, ("syllabic",), values, "--vowels")
+
+
+def _hashes(corpus: Corpus) -> Ints:
+    """A 64-bit number for each word, which depends on nothing but its segments."""
+    codes = np.array([zlib.crc32(each.encode()) for each in corpus.segments], np.uint64)
+    table = codes[:, None] << np.uint64(32) | np.arange(1, MAX_WORD_LENGTH + 1, dtype=np.uint64)
+    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        table = (table ^ table >> np.uint64(31)) * np.uint64(multiplier)
+    sums = np.zeros(len(corpus.values) + 1, np.uint64)
+    places = ranges(np.zeros(len(corpus), np.int64), corpus.lengths)
+    np.cumsum(table[corpus.values, places], out=sums[1:])
+    return np.diff(sums[corpus.offsets])
+
+
+def _spooled(words: Stream) -> Stream:
+    """Read a stream to its end, and give it again; all but its first batch waits on disk."""
+
+    def replay() -> Iterator[Batch]:
+        try:
+            with tempfile.TemporaryFile() as file:
+                schema = words.first.table.schema
+                with pa.ipc.new_stream(file, schema) as writer:
+                    for batch in words.rest:
+                        writer.write_table(batch.table)
+                yield words.first
+                file.seek(0)
+                for rows in pa.ipc.open_stream(file):  # checked already, so lines are not needed
+                    yield Batch(pa.table(rows), np.zeros(len(rows), np.int64), words.source)
+        except OSError as error:
+            raise DataError(
+                f"cannot keep the words in a temporary file ({error.strerror}); "
+                "set TMPDIR to a folder with room for them"
+            ) from None
+
+    return replace(Stream.of_batches(replay()), segmented=True)
