@@ -1,5 +1,6 @@
 """Turning a function into a command that behaves like all the others."""
 
+import gc
 import inspect
 import logging
 import os
@@ -7,6 +8,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Annotated, Any, NoReturn
 
@@ -111,11 +113,23 @@ def _prepare_process(name: str) -> None:
     sys.meta_path.insert(0, _WithoutPandas())
     # Our matrices are small: threads would only spin, and make sums depend on the machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _tune_for_streams()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"{name}: %(message)s"))
     log.addHandler(handler)
+
+
+def _tune_for_streams() -> None:
+    gc.set_threshold(100_000)  # imports make many objects, and batches few
+    # Once glibc has seen a block this large freed, it reuses each batch's memory for the next.
+    bytes(1 << 24)
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # a pipe that holds a batch lets both of its ends work at once
+            fcntl.fcntl(sys.stdout.fileno(), fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def _show_progress(steps: Iterable[Any], label: str) -> Iterator[Any]:

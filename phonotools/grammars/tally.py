@@ -6,9 +6,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.windows import MAX_TABLE_CELLS, windows
+from phonotools.grammars.windows import windows
 from phonotools.phonology.corpus import Corpus
-from phonotools.streams.arrays import Floats, Ints, distinct, join_runs, offsets_of, to_numpy
+from phonotools.streams.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    join_runs,
+    look_up,
+    offsets_of,
+    to_numpy,
+)
+
+CACHE_SLOTS = 1 << 18
 
 
 class WindowCosts:
@@ -22,19 +32,22 @@ class WindowCosts:
         label: Callable[[Ints], pa.Array],
     ) -> None:
         self.k, self.relation, self.cost, self.label = k, relation, cost, label
-        self._codes: Ints = np.zeros(0, np.int64)
-        self._costs: Floats = np.zeros(0)
+        # A cache of fixed size: each slot holds the last window whose code ends in those bits.
+        self._codes: Ints = np.full(CACHE_SLOTS, -1, np.int64)
+        self._costs: Floats = np.zeros(CACHE_SLOTS)
 
     def of_windows(self, codes: Ints) -> Floats:
-        if len(self._codes) > MAX_TABLE_CELLS // 16:  # memory must not grow with the input
-            self._codes, self._costs = self._codes[:0], self._costs[:0]
-        places = pc.index_in(codes, pa.array(self._codes.astype(codes.dtype)))
-        if places.null_count:
-            new = to_numpy(pc.unique(codes[to_numpy(places.is_null())]))
-            self._codes = np.concatenate([self._codes, new])
-            self._costs = np.concatenate([self._costs, self.cost(new)])
-            places = pc.index_in(codes, pa.array(self._codes.astype(codes.dtype)))
-        return self._costs.take(to_numpy(places))
+        slots = codes & (CACHE_SLOTS - 1)
+        costs: Floats = look_up(self._costs, slots).copy()
+        missed = np.flatnonzero(look_up(self._codes, slots) != codes)
+        if len(missed):
+            new, places = distinct(pa.array(codes[missed]))
+            new = to_numpy(new).astype(np.int64)
+            found = self.cost(new)
+            costs[missed] = found[places]
+            free, first = np.unique(new & (CACHE_SLOTS - 1), return_index=True)
+            self._codes[free], self._costs[free] = new[first], found[first]
+        return costs
 
     def of_words(self, corpus: Corpus) -> Floats:
         totals = np.zeros(len(corpus))

@@ -64,7 +64,7 @@ def successor_windows(corpus: Corpus, k: int) -> tuple[Ints, Ints]:
     symbols = np.full(offsets[-1], EDGE, dtype)
     is_segment = np.ones(len(symbols), bool)
     is_segment[offsets[1:] - 1] = False
-    symbols[is_segment] = corpus.values + 1
+    symbols[np.flatnonzero(is_segment)] = corpus.values + 1
     codes = symbols.copy()
     for _ in range(k - 1):
         before = codes[:-1] * base

@@ -1,6 +1,7 @@
 """Where features come from: the user's table, or the built-in chart of a notation."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -42,9 +43,15 @@ def features_for(segments: Iterable[str], source: FeatureSource = None) -> Featu
     segments = list(segments)
     notation = source or find_notation(segments)
     chart = CHARTS[notation]
-    rows = {each: row for each in segments if (row := chart.features_of(each)) is not None}
-    values = np.array(
-        [[row.get(name, 0) for name in chart.NAMES] for row in rows.values()], np.int8
-    )
+    rows = {each: row for each in segments if (row := _row(notation, each)) is not None}
+    values = np.frombuffer(bytearray().join(rows.values()), np.int8)
     name = f"the built-in {NOTATION_NAMES[notation]} chart"
     return Features(tuple(rows), chart.NAMES, values.reshape(-1, len(chart.NAMES)), name)
+
+
+@cache  # a stream asks again for each batch
+def _row(notation: str, segment: str) -> bytes | None:
+    chart = CHARTS[notation]
+    if (features := chart.features_of(segment)) is None:
+        return None
+    return np.array([features.get(name, 0) for name in chart.NAMES], np.int8).tobytes()

@@ -14,13 +14,16 @@ from phonotools.streams.arrays import (
     Floats,
     Ints,
     Mask,
+    count_before,
     cut_bytes,
     distinct,
     flat,
+    look_up,
     offsets_of,
     ranges,
     string_bytes,
 )
+from phonotools.streams.pieces import distinct_pieces
 
 MAX_WORD_LENGTH = 256
 MAX_SEGMENTS = 2000
@@ -46,12 +49,9 @@ class Corpus:
         np.equal(data, SPACE, out=starts[1:])
         untidy = starts[word_offsets[1:]]  # so far: those that end in a space
         starts[word_offsets] = True
-        cuts = np.flatnonzero(starts).astype(np.int32)
-        dictionary, values = distinct(cut_bytes(data, cuts))
+        pieces, values = distinct_pieces(data, np.flatnonzero(starts))
         counts = np.ones(len(strings)) if counts is None else counts
-        raw = cls(
-            tuple(dictionary.to_pylist()), values, np.searchsorted(cuts, word_offsets), counts
-        )
+        raw = cls(tuple(pieces), values, count_before(starts, word_offsets), counts)
         split = {piece: split_segments(piece) for piece in raw.segments}
         corpus = raw.substitute(list(split.values()))
         # Joining is slow, so the words that were tidy all along keep their own text.
@@ -76,9 +76,11 @@ class Corpus:
     @cached_property
     def strings(self) -> pa.Array:
         """The words as Arrow strings, with one space between segments."""
-        spaced = pa.array([segment + " " for segment in self.segments], pa.string())
-        data, token_offsets = string_bytes(spaced.take(self.values))
-        return pc.ascii_rtrim(cut_bytes(data, token_offsets[self.offsets]), " ")
+        spellings = pa.array([*self.segments, *(" " + each for each in self.segments)], pa.string())
+        codes = np.append(self.values, np.int32(0)) + len(self.segments)
+        codes[self.offsets] -= len(self.segments)  # a word's first segment has no space before it
+        data, token_offsets = string_bytes(pc.take(spellings, codes[:-1], boundscheck=False))
+        return cut_bytes(data, token_offsets.take(self.offsets))
 
     def length_counts(self) -> Floats:
         """How many words there are of each length, from 0."""
@@ -93,13 +95,12 @@ class Corpus:
     def tokens_in(self, segments: Iterable[str]) -> Mask:
         """Which tokens are one of these segments."""
         wanted = set(segments)
-        return np.array([each in wanted for each in self.segments], bool).take(self.values)
+        return look_up(np.array([each in wanted for each in self.segments], bool), self.values)
 
     def keep_tokens(self, keep: Mask) -> "Corpus":
         """The same words with only some of their tokens."""
-        kept_before = np.zeros(len(keep) + 1, np.int32)
-        np.cumsum(keep, out=kept_before[1:])
-        return replace(self, values=self.values.compress(keep), offsets=kept_before[self.offsets])
+        offsets = count_before(keep, self.offsets)
+        return replace(self, values=self.values.compress(keep), offsets=offsets)
 
     def take(self, words: Ints | Mask) -> "Corpus":
         """Some of the words."""
@@ -113,7 +114,7 @@ class Corpus:
             return self
         index = {segment: i for i, segment in enumerate(segments)}
         codes = np.array([index.get(each, -1) for each in self.segments], np.int32)
-        return replace(self, segments=tuple(segments), values=codes.take(self.values))
+        return replace(self, segments=tuple(segments), values=look_up(codes, self.values))
 
     def substitute(self, replacements: Sequence[Sequence[str]]) -> "Corpus":
         """Replace each of `segments` by any number of segments."""
@@ -125,7 +126,7 @@ class Corpus:
         codes = np.array([*(index[part] for part in parts), -1], np.int32)
         firsts = offsets_of(sizes)[:-1]
         if sizes.max(initial=1) == 1:
-            values, offsets = codes[firsts].take(kept.values), kept.offsets
+            values, offsets = look_up(codes[firsts], kept.values), kept.offsets
         else:
             values = codes.take(ranges(firsts[kept.values], sizes[kept.values]))
             offsets = offsets_of(sizes[kept.values])[kept.offsets]

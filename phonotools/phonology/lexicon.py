@@ -101,7 +101,7 @@ def _items(listed: Listed) -> list[str]:
     name = None
     if isinstance(listed, str | os.PathLike):
         source = Source(listed)
-        lines = (line for _, text in text_blocks(source) for line in text.split("\n"))
+        lines = (line for _, text in text_blocks(source) for line in text.decode().split("\n"))
         name, listed = source.name, [line.partition("\t")[0] for line in lines]
     if items := [unicodedata.normalize("NFC", item.strip()) for item in listed if item.strip()]:
         return items

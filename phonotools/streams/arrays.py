@@ -37,6 +37,22 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return indices
 
 
+def count_before(mask: Mask, positions: Ints) -> Ints:
+    """How much of `mask[:position]` is true: a cumulative sum, taken 64 cells at a time."""
+    packed = np.zeros(len(mask) // 64 + 1, "<u8")
+    packed.view(np.uint8)[: (len(mask) + 7) // 8] = np.packbits(mask, bitorder="little")
+    word = (positions >> 6).astype(np.intp, copy=False)
+    below = (np.uint64(1) << (positions & 63).astype(np.uint64)) - np.uint64(1)
+    whole_words = offsets_of(np.bitwise_count(packed)).take(word)
+    return np.asarray(whole_words + np.bitwise_count(packed.take(word) & below))
+
+
+def look_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
+    """`table[codes]` for codes known to be in range; numpy would first widen them to 64 bits."""
+    plain = table.view(f"u{table.itemsize}")  # Arrow would pack booleans into bits
+    return to_numpy(pc.take(plain, codes, boundscheck=False)).view(table.dtype)
+
+
 def string_bytes(strings: pa.Array) -> tuple[NDArray[np.uint8], Ints]:
     """The UTF-8 bytes of all the strings, and the offsets that divide them."""
     if not len(strings):

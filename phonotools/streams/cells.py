@@ -11,15 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, UsageError, note
-from phonotools.streams.arrays import Ints, cut_bytes, offsets_of, to_numpy
+from phonotools.streams.arrays import Ints, cut_bytes, offsets_of, string_bytes, to_numpy
 from phonotools.streams.columns import is_number_or_missing
-from phonotools.streams.sources import Source, text_blocks
+from phonotools.streams.sources import Block, Source, text_blocks
 from phonotools.streams.stream import BATCH_ROWS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ","}
 FIRST_ROWS = 200
 MAX_COLUMNS = 20_000
 FAILURE_MARK = "##error: "
+_BEGINS_A_SPACE = np.isin(np.arange(256), [*range(ord(" ") + 1), 0xC2, 0xE1, 0xE2, 0xE3])  # UTF-8
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,13 @@ class Rows:
 
     def filled_widths(self) -> Ints:
         """Each row's width without its trailing blank cells."""
-        widths, open_rows = self.widths.copy(), np.arange(len(self))
+        data, offsets = string_bytes(self.strings)
+        cells = self.starts + self.step * (self.widths - 1)
+        first, end = offsets.take(cells), offsets.take(cells + 1)
+        doubtful = first >= end
+        if len(data):
+            doubtful |= _BEGINS_A_SPACE.take(data.take(first, mode="clip"))
+        widths, open_rows = self.widths.copy(), np.flatnonzero(doubtful)
         while len(open_rows := open_rows[widths[open_rows] > 0]):
             last = self.strings.take(self.starts[open_rows] + self.step * (widths[open_rows] - 1))
             blank = pc.or_(pc.equal(pc.binary_length(last), 0), pc.utf8_is_space(last))
@@ -69,10 +76,10 @@ class Rows:
 def read_rows(source: Source, sep: str | None, encoding: str | None) -> Iterator[Rows]:
     """Split a text file into cells, choosing the separator and the quoting from its first rows."""
     blocks = _refuse_failures(text_blocks(source, encoding), source.name)
-    first = next((block for block in blocks if not block[1].isspace()), None)
+    first = next((block for block in blocks if not block[1].decode().isspace()), None)
     if first is None:
         return
-    sample = list(islice(filter(str.strip, io.StringIO(first[1])), FIRST_ROWS))
+    sample = list(islice(filter(str.strip, io.StringIO(first[1].decode())), FIRST_ROWS))
     separator = _named_separator(sep) if sep else _find_separator(sample)
     quoted = separator in ";," or _all_text_is_quoted(sample, separator)
     if not sep and separator != "\t":
@@ -91,13 +98,13 @@ def read_rows(source: Source, sep: str | None, encoding: str | None) -> Iterator
         yield rows
 
 
-def _refuse_failures(blocks: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int, str]]:
+def _refuse_failures(blocks: Iterable[Block], source: str) -> Iterator[Block]:
     for line, text in blocks:
-        if "#" in text and (at := ("\n" + text).find("\n" + FAILURE_MARK)) >= 0:
+        if b"#" in text and (at := (b"\n" + text).find(f"\n{FAILURE_MARK}".encode())) >= 0:
             raise DataError(
                 "the command that wrote this failed part way; mend its error first",
                 source,
-                line + text.count("\n", 0, at),
+                line + text.count(b"\n", 0, at),
             )
         yield line, text
 
@@ -132,9 +139,9 @@ def _all_text_is_quoted(sample: list[str], separator: str) -> bool:
     return all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in chain([first], texts))
 
 
-def _split(text: str, separator: str, first_line: int) -> Rows:
+def _split(text: bytes, separator: str, first_line: int) -> Rows:
     """Cut unquoted text in place, into strings that alternate between cell and separator."""
-    data = np.frombuffer(text.encode(), np.uint8)
+    data = np.frombuffer(text, np.uint8)
     ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
     cuts = np.zeros(2 * len(ends) + 1, np.int32)
     cuts[1::2], cuts[2::2] = ends, ends + 1
@@ -145,9 +152,9 @@ def _split(text: str, separator: str, first_line: int) -> Rows:
 
 
 def _split_quoted(
-    blocks: Iterable[tuple[int, str]], separator: str, source: str, first_line: int
+    blocks: Iterable[Block], separator: str, source: str, first_line: int
 ) -> Iterator[Rows]:
-    text_lines = chain.from_iterable(io.StringIO(text) for _, text in blocks)
+    text_lines = chain.from_iterable(io.StringIO(text.decode()) for _, text in blocks)
     reader = csv.reader(text_lines, delimiter=separator, strict=True)
     line = first_line
     while True:

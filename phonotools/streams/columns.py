@@ -70,6 +70,9 @@ def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     try:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
+        if pa.types.is_floating(column.type):  # slow to print, and scores repeat
+            values, places = distinct(column)
+            column = values.cast(pa.string()).take(places)
         strings = flat(column).cast(pa.string())
     except pa.ArrowException:
         raise DataError(f"a column of type {column.type} is not text; convert it") from None

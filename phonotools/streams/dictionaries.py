@@ -28,8 +28,8 @@ def read_cmudict(path: FilePath, encoding: str | None = None) -> Stream:
     return Stream(first, filled)
 
 
-def _cmudict_entries(first_line: int, text: str, source: str) -> Batch:
-    lines = pc.utf8_trim_whitespace(pc.split_pattern(pa.array([text]), "\n").flatten())
+def _cmudict_entries(first_line: int, text: bytes, source: str) -> Batch:
+    lines = pc.utf8_trim_whitespace(pc.split_pattern(pa.array([text], pa.string()), "\n").flatten())
     is_entry = pc.and_not(
         pc.match_substring_regex(lines, _CMUDICT_ENTRY), pc.starts_with(lines, ";;;")
     )

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
+import numpy as np
 import webencodings
 
 from phonotools.messages import DataError, UsageError
@@ -17,6 +18,7 @@ BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 22
 
 FilePath = str | os.PathLike[str]
+Block = tuple[int, bytes]  # the number of its first line, and the lines
 
 
 class Source:
@@ -49,36 +51,37 @@ class Source:
             self._file.close()
 
 
-def text_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Blocks of whole lines, each line ending in LF, with the number of each block's first line."""
+def text_blocks(source: Source, encoding: str | None = None) -> Iterator[Block]:
+    """Blocks of whole lines in UTF-8, each line ending in LF."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding or "utf-8"), translate=True)
-    line, partial, done = 1, "", False
+    line, partial, done = 1, b"", False
     while not done:
         data = source.read(BLOCK_BYTES)
         done = len(data) < BLOCK_BYTES
         try:
-            text = partial + decoder.decode(data, final=done)
+            text = partial + decoder.decode(data, final=done).encode()
         except UnicodeError as error:
             raise _undecodable(error, source.name, line) from None
-        if "\0" in text:
+        if b"\0" in text:
             raise DataError(
                 "holds binary data; save it as TSV or CSV text, or give its --encoding",
                 source.name,
-                line + text.count("\n", 0, text.index("\0")),
+                line + text.count(b"\n", 0, text.index(b"\0")),
             )
-        if done and text and not text.endswith("\n"):
-            text += "\n"
-        end = text.rfind("\n") + 1
+        if done and text and not text.endswith(b"\n"):
+            text += b"\n"
+        end = text.rfind(b"\n") + 1
         block, partial = text[:end], text[end:]
+        lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         if len(partial) > MAX_LINE:
             raise DataError(
-                f"a line is over {MAX_LINE:,} characters long; put one word on each line",
+                f"a line is over {MAX_LINE:,} bytes long; put one word on each line",
                 source.name,
-                line + block.count("\n"),
+                line + lines,
             )
         if block:
             yield line, block
-            line += block.count("\n")
+            line += lines
 
 
 def _decoder(encoding: str) -> Any:
