@@ -4,6 +4,8 @@ from phonotools.grammars.file import read_grammar, write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
 from phonotools.learners.models import learn
+from phonotools.learners.resampling import stability
+from phonotools.learners.sweeps import sweep
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.feature_file import read_features
 from phonotools.phonology.lexicon import read_words
@@ -25,6 +27,8 @@ __all__ = [
     "read_features",
     "read_grammar",
     "score",
+    "stability",
+    "sweep",
     "tier",
     "write_grammar",
     "write_table",

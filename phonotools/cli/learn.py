@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Count, Features, File, Form, Reading, Writing, given
+from phonotools.cli.options import Count, Features, File, Form, Reading, Vowels, Writing, given
 from phonotools.messages import UsageError
 
 
@@ -34,6 +34,45 @@ class ModelOptions:
         str | None,
         Option(metavar="successor|precedence", help="attested, bufia: substrings or subsequences."),
     ] = None
+    classes: Annotated[
+        bool | None, Option("--classes", help="filter: ban pairs of natural classes.")
+    ] = None
+    polarity: Annotated[
+        str | None,
+        Option(metavar="negative|positive", help="bufia: list banned or allowed patterns."),
+    ] = None
+    max_features: Annotated[
+        int | None, Option(metavar="N", help="bufia, --classes: the most features in a bundle.")
+    ] = None
+    prune: Annotated[
+        bool | None, Option("--prune/--no-prune", help="bufia: drop patterns that add nothing.")
+    ] = None
+    parts: Annotated[
+        str | None, Option(metavar="onset,coda", help="swg: what is put to the tolerance test.")
+    ] = None
+    generalize: Annotated[
+        bool | None, Option("--generalize", help="swg: admit a licit class's unattested members.")
+    ] = None
+    segmental: Annotated[
+        bool | None, Option("--segmental", help="swg: test each sequence alone, with no features.")
+    ] = None
+    vowels: Vowels = None
+    max_constraints: Annotated[
+        int | None, Option(metavar="N", help="maxent: stop at this many constraints.")
+    ] = None
+    sigma: Annotated[
+        float | None,
+        Option(metavar="σ", help="maxent, loglinear: the width of the weights' prior."),
+    ] = None
+    constraints: Annotated[
+        str | None, Option(metavar="FILE", help="maxent: only fit the weights of these factors.")
+    ] = None
+    filter_theta: Annotated[
+        float | None, Option(metavar="θ", help="maxent: first drop the exceptions found at this θ.")
+    ] = None
+    smoothing: Annotated[
+        float | None, Option(metavar="α", help="ngram: what is added to each count.")
+    ] = None
 
     def given(self) -> dict[str, Any]:
         options = given(**vars(self))
@@ -60,6 +99,13 @@ def learn(
         ),
     ] = "filter",
     options: ModelOptions,
+    sweep: Annotated[
+        str | None, Option(metavar="DIR", help="filter, maxent: write a grammar per θ into DIR.")
+    ] = None,
+    stability: Annotated[
+        int | None, Option(metavar="N", help="Add each row's stability over N resampled lexicons.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="S", help="The seed for --stability.")] = None,
     features: Features = None,
     form: Form = None,
     count: Count = None,
@@ -68,12 +114,24 @@ def learn(
 ) -> None:
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
-    from phonotools.learners import models
+    from phonotools.learners import models, sweeps
+    from phonotools.learners.resampling import check_stability
+    from phonotools.learners.resampling import stability as with_stability
 
     models.check_options(model, options.given())
+    check_stability(model, stability, seed)
+    chosen = given(form=form, count=count, features=features, resamples=stability, seed=seed)
+    chosen |= options.given()
+    if sweep is None:
+        learner = models.learn if stability is None else with_stability
+        writing.write(grammar_stream(learner(reading.open(file, form, count), model, **chosen)))
+        return
+    if writing.output is not None:
+        raise UsageError("--sweep writes into its folder; drop -o")
+    sweeps.swept_thresholds(model, options.given())
+    folder = sweeps.SweepFolder(sweep)
     words = reading.open(file, form, count)
-    chosen = given(form=form, count=count, features=features) | options.given()
-    writing.write(grammar_stream(models.learn(words, model, **chosen)))
+    folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.to)
 
 
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")
