@@ -1,59 +1,240 @@
-"""A grammar as text for people."""
+"""The report on a grammar: a matrix for each tier where pairs tell all, or else its rows."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from wcwidth import wcswidth
 
-from phonotools.grammars.binding import bind
-from phonotools.grammars.grammar import Grammar
+from phonotools.grammars.binding import bind, check_named_segments
+from phonotools.grammars.grammar import ILLICIT, Grammar
 from phonotools.grammars.patterns import factor_tokens
-from phonotools.messages import plural
-from phonotools.reports.pairs import Pairs, pairs_of
-from phonotools.reports.tables import Style, format_table
+from phonotools.messages import DataError, UsageError, listing, plural
+from phonotools.phonology.charts import FeatureOption, features_for, load_features
+from phonotools.phonology.segments import describe_unknown, split_segments
+from phonotools.phonology.tiers import PREFIX, Tier
+from phonotools.reports.ordering import by_sonority
+from phonotools.reports.pairs import MARKS, MAX_SIDE, Pairs, attested_rows, is_over_pairs, pairs_of
+from phonotools.reports.report import Report, caption, section, whole_numbers
+from phonotools.reports.tables import Style, format_number, format_table
 
-LICIT, MARGINAL, EXCEPTION, GAP = "+", "?", "x", "."
-_MEANINGS = {LICIT: "licit", MARGINAL: "marginal", EXCEPTION: "attested but banned"}
+if TYPE_CHECKING:
+    from phonotools.reports.pictures.canvas import Canvas
+
+QUANTITIES = {
+    "observed": "observed",
+    "expected": "expected",
+    "ratio": "observed / expected",
+    "weight": "summed weight",
+}
+VIEWS = ("matrix", "ratio", "observed", "expected", "rows")
 
 
-def describe_grammar(grammar: Grammar, style: Style = "text") -> str:
-    """A matrix for each tier of a categorical grammar over pairs of segments; else its rows."""
-    if grammar.kind == "syllable":
-        from phonotools.reports.syllables import describe_syllable_grammar
+class GrammarReport(Report):
+    def __init__(
+        self,
+        grammar: Grammar,
+        view: str | None = None,
+        *,
+        tier: str | None = None,
+        segments: str | Iterable[str] | None = None,
+        features: FeatureOption = None,
+    ) -> None:
+        self.view, self.features = view, load_features(features)
+        self.segments = None if segments is None else _listed(segments)
+        self.has_factors = grammar.kind in ("factor", "weighted")
+        if not self.has_factors and (tier, segments, features) != (None, None, None):
+            raise UsageError(
+                f"a {grammar.kind} grammar has no matrix; drop --tier, --segments and --features"
+            )
+        if view == "rows" and (segments, features) != (None, None):
+            raise UsageError("--segments and --features arrange a matrix; drop them or --view rows")
+        self.grammar = grammar if tier is None else _one_tier(grammar, tier)
+        if view is None and self.segments is not None:
+            self.view = "matrix"
+        if self.view not in (None, "rows"):
+            self._matrices()  # so that a view that cannot be had fails here
 
-        return describe_syllable_grammar(grammar, style)
-    words = grammar.training.get("words")
-    settings = ", ".join(f"{key} {value}" for key, value in grammar.settings.items())
-    title = f"{grammar.model} grammar" + (f" from {plural(float(words), 'word')}" if words else "")
-    parts = [caption(f"{title}: {settings}" if settings else title, style)]
-    tokens = factor_tokens(grammar.rows["factor"]).segments
-    if grammar.kind != "factor" or any(token.startswith("[") for token in tokens):
-        return "\n".join([*parts, format_table(grammar.rows, style)])
-    grammar = bind(grammar)
-    for tier in grammar.tiers:
-        if pairs := pairs_of(grammar, tier):
-            parts.append(_matrix(pairs, tier.name, style))
+    def format(self, style: Style = "text") -> str:
+        grammar = self.grammar
+        if grammar.kind == "syllable" and self.view is None:
+            from phonotools.reports.syllables import describe_syllable_grammar
+
+            return describe_syllable_grammar(grammar, style)
+        words = grammar.training.get("words")
+        settings = ", ".join(f"{key} {value}" for key, value in grammar.settings.items())
+        title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
+        parts = [caption(f"{title}: {settings}" if settings else title, style)]
+        if not self._is_matrix():
+            return "\n".join([*parts, section("", _tidy(grammar.rows), style)])
+        for pairs in self._matrices():
+            parts.append(self._format_matrix(pairs, style))
+            if self.view is None:
+                parts += self._exceptions(pairs.tier, style)
+        return "\n".join(parts)
+
+    def table(self) -> pa.Table:
+        if self.view in (None, "rows"):
+            return self.grammar.rows
+        pairs, *others = self._matrices()
+        if others:
+            raise UsageError("a table holds the matrix of one tier; choose it with --tier")
+        if quantity := self._quantity():
+            cells = pairs.values[quantity]
         else:
-            parts.append(format_table(grammar.rows_of(tier), style))
-    return "\n".join(parts)
+            cells = np.array(list(MARKS))[pairs.statuses]
+        columns = [pa.array(column, from_pandas=True) for column in cells.T]
+        return pa.table([pairs.firsts, *columns], ["first", *pairs.seconds])
+
+    def draw(self, canvas: "Canvas") -> None:
+        from phonotools.reports.pictures import bars, matrix
+
+        if self.grammar.kind == "weighted" and (
+            self.view == "rows" or (self.view is None and not self._is_over_pairs())
+        ):
+            bars.draw_weights(canvas, self.grammar.rows)
+        elif self.view == "rows":
+            raise UsageError("these rows make no picture; drop --view, or write a table")
+        else:
+            for pairs in self._matrices():
+                if quantity := self._quantity():
+                    matrix.draw_values(canvas, pairs, quantity, QUANTITIES[quantity])
+                else:
+                    matrix.draw_statuses(canvas, pairs)
+
+    def _quantity(self) -> str | None:
+        """What the matrix's cells hold, if not statuses."""
+        if self.view in QUANTITIES:
+            return self.view
+        return None if self.grammar.is_categorical else "weight"
+
+    def _is_matrix(self) -> bool:
+        """Unless asked for, a matrix is only for bans on pairs of segments, which are many."""
+        if self.view is not None:
+            return self.view != "rows"
+        tokens = factor_tokens(self.grammar.rows["factor"]).segments
+        if self.grammar.kind != "factor" or any(token.startswith("[") for token in tokens):
+            return False
+        return self._is_over_pairs() and all(
+            len(tier.members) <= MAX_SIDE for tier in self._bound().tiers
+        )
+
+    def _is_over_pairs(self) -> bool:
+        grammar = self._bound()
+        return all(is_over_pairs(grammar, tier) for tier in grammar.tiers)
+
+    def _bound(self) -> Grammar:
+        grammar = bind(self.grammar, self.segments or (), self.features)
+        check_named_segments(grammar)
+        return grammar
+
+    def _matrices(self) -> list[Pairs]:
+        if not self.has_factors or not self._is_over_pairs():
+            raise DataError(
+                "only a grammar over pairs (-k 2) makes a matrix; write its rows as a table"
+            )
+        grammar = self._bound()
+        members = {segment for tier in grammar.tiers for segment in tier.members}
+        if unknown := set(self.segments or ()) - members:
+            raise DataError(
+                f"no tier has {describe_unknown(unknown, members)}; take them out of --segments"
+            )
+        laid_out = [(tier, self._classes(grammar, tier)) for tier in grammar.tiers]
+        matrices = [pairs_of(grammar, tier, classes) for tier, classes in laid_out if classes]
+        if self.view in QUANTITIES and any(self.view not in each.values for each in matrices):
+            raise DataError(
+                f"this grammar has no column {self.view} for pairs of segments; "
+                "drop --view, or learn one with --model filter"
+            )
+        return matrices
+
+    def _classes(self, grammar: Grammar, tier: Tier) -> list[list[str]]:
+        chosen = [each for each in self.segments or tier.members if each in tier.members]
+        if len(chosen) > MAX_SIDE:
+            raise DataError(
+                f"a matrix holds up to {MAX_SIDE} segments; choose some with --segments"
+            )
+        if self.segments is not None:
+            return [chosen] if chosen else []
+        chart = features_for(chosen, self.features or grammar.features or grammar.notation)
+        if self.features is not None:
+            chart.require(chosen)
+        return by_sonority(chosen, chart)
+
+    def _format_matrix(self, pairs: Pairs, style: Style) -> str:
+        if quantity := self._quantity():
+            key, values = QUANTITIES[quantity], pairs.values[quantity]
+            digits = 0 if np.all(np.nan_to_num(values) % 1 == 0) else 2
+            cells = [
+                ["" if np.isnan(each) else format_number(each, digits) for each in row]
+                for row in values.tolist()
+            ]
+        else:
+            counts = pairs.status_counts().items()
+            key = ", ".join(f"{MARKS[status]} {status} ({count:,})" for status, count in counts)
+            cells = np.array(list(MARKS.values()))[pairs.statuses].tolist()
+        second = "second" if pairs.adjacent else "any later one"
+        heading = caption(
+            f"tier {pairs.tier}, first segment down and {second} across: {key}", style
+        )
+        return f"{heading}\n{_grid(pairs, cells, style)}"
+
+    def _exceptions(self, tier: str, style: Style) -> list[str]:
+        rows = self.grammar.rows
+        if "observed" not in rows.column_names:
+            return []
+        rows = rows.filter(pc.equal(rows["tier"], tier))
+        rows = rows.filter(pc.and_(pc.equal(rows["status"], ILLICIT), attested_rows(rows)))
+        rows = rows.drop_columns(["tier", "status"]).sort_by([("observed", "descending")])
+        title = f"attested but banned: {plural(len(rows), 'factor')}"
+        if "step" in rows.column_names:
+            title += ", counted in the words left at the step that banned each"
+        return [section(title, _tidy(rows), style)] if len(rows) else []
 
 
-def caption(text: str, style: Style) -> str:
-    """A line of prose between tables."""
-    return f"{'% ' if style == 'latex' else ''}{text}\n"
+def _listed(segments: str | Iterable[str]) -> list[str]:
+    listed = split_segments(segments if isinstance(segments, str) else " ".join(segments))
+    if not listed:
+        raise UsageError("--segments is empty; list them, like --segments 'p t k'")
+    return list(dict.fromkeys(listed))
 
 
-def _matrix(pairs: Pairs, tier: str, style: Style) -> str:
-    attested = pairs.evidence.get("observed", np.zeros(pairs.costs.shape)) > 0
-    marks = np.select(
-        [pairs.costs == 0, pairs.costs < 1, attested], [LICIT, MARGINAL, EXCEPTION], GAP
+def _one_tier(grammar: Grammar, name: str) -> Grammar:
+    name = name.removeprefix(PREFIX)
+    names = [tier.name for tier in grammar.tiers] or pc.unique(grammar.rows["tier"]).to_pylist()
+    if name not in names:
+        raise DataError(f"the grammar has no tier '{name}'; choose from {listing(names, 12, ', ')}")
+    return replace(
+        grammar,
+        rows=grammar.rows.filter(pc.equal(grammar.rows["tier"], name)),
+        tiers=tuple(tier for tier in grammar.tiers if tier.name == name),
     )
-    shown = slice(0 if pairs.has_edges else 1, None)
-    marks = marks[shown, shown]
-    meanings = _MEANINGS | {GAP: "unattested" if pairs.evidence else "banned"}
-    key = ", ".join(
-        f"{mark} {meaning} ({np.count_nonzero(marks == mark)})"
-        for mark, meaning in meanings.items()
-        if mark in marks
+
+
+def _tidy(rows: pa.Table) -> pa.Table:
+    for name in {"observed", "count"}.intersection(rows.column_names):
+        rows = rows.set_column(rows.column_names.index(name), name, whole_numbers(rows[name]))
+    return rows
+
+
+def _grid(pairs: Pairs, cells: list[list[str]], style: Style) -> str:
+    """A matrix, set tighter than a table so that a whole inventory fits across a page."""
+    lines = [["", *pairs.seconds]]
+    lines += [[first, *row] for first, row in zip(pairs.firsts, cells, strict=True)]
+    if style != "text":
+        text = format_table(pa.table(list(zip(*lines[1:], strict=True)), lines[0]), style)
+        tight = f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{2pt}}\n{text}}}\n"
+        return tight if style == "latex" else text
+    widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
+    for place in (0, *pairs.breaks):
+        widths[place + 1] += 1
+    return "".join(
+        " ".join(
+            " " * (width - wcswidth(cell)) + cell for cell, width in zip(line, widths, strict=True)
+        ).rstrip()
+        + "\n"
+        for line in lines
     )
-    table = pa.table([pairs.firsts[shown], *marks.T.tolist()], ["", *pairs.seconds[shown]])
-    heading = caption(f"tier {tier}, first segment down and second across: {key}", style)
-    return f"{heading}\n{format_table(table, style)}"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,16 +15,20 @@ from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features import Bundle, Features
 from phonotools.phonology.segments import appearance, code_points
 from phonotools.phonology.words import as_words, count_column, row_counts
-from phonotools.reports.tables import Style, format_table
+from phonotools.reports.report import Report, section, whole_numbers
+from phonotools.reports.tables import Style
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
+
+if TYPE_CHECKING:
+    from phonotools.reports.pictures.canvas import Canvas
 
 RARE = 2
 UNCLASSIFIED = "unclassified"
 
 
-@dataclass(frozen=True)
-class Inventory:
+@dataclass(frozen=True, repr=False)
+class Inventory(Report):
     """`size` has one row. `segments` has a row for each segment, the most frequent first."""
 
     size: pa.Table
@@ -47,12 +52,19 @@ class Inventory:
         if "known" in table.column_names:
             unknown = table.filter(pc.invert(table["known"])).select(brief)
             sections.append((f"Unknown to the grammar: {plural(len(unknown), 'segment')}", unknown))
-        mark = {"text": "", "markdown": "## ", "latex": "% "}[style]
         return "\n".join(
-            f"{mark}{title}\n" + ("\n" + format_table(rows, style) if len(rows) else "")
+            section(title, rows, style)
             for title, rows in sections
             if len(rows) or title.startswith("Unknown")
         )
+
+    def table(self) -> pa.Table:
+        return self.segments
+
+    def draw(self, canvas: "Canvas") -> None:
+        from phonotools.reports.pictures.bars import draw_inventory
+
+        draw_inventory(canvas, self.segments)
 
 
 @dataclass
@@ -142,9 +154,7 @@ def take_inventory(
 
 
 def _amounts(counts: list[float]) -> pa.Array:
-    """Counts as integers, unless some are fractional."""
-    exact = all(count == int(count) < 2**53 for count in counts)
-    return pa.array([int(count) for count in counts] if exact else counts)
+    return whole_numbers(pa.array(counts, pa.float64()))
 
 
 def _classes(chart: Features) -> dict[str, str]:

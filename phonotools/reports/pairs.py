@@ -3,48 +3,127 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from phonotools.grammars import categorical, weighted
-from phonotools.grammars.grammar import ILLICIT, Grammar
-from phonotools.grammars.patterns import END, START, Patterns
+from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar
+from phonotools.grammars.patterns import END, START, Patterns, escape, is_literal
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, to_numpy
+from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
+
+EXCEPTION, UNATTESTED, BANNED = "attested but banned", "unattested", "banned"
+# A pair is only BANNED where the grammar does not say whether it occurred.
+MARKS = {LICIT: "+", MARGINAL: "?", EXCEPTION: "x", UNATTESTED: ".", BANNED: "-"}
+EVIDENCE = ("observed", "expected", "ratio")
+MAX_SIDE = 400
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Matrices over symbols: 0 is the word edge, and i + 1 is the tier's member i."""
+    """Matrices with a row for each of `firsts` and a column for each of `seconds`."""
 
+    tier: str
     firsts: list[str]
     seconds: list[str]
-    has_edges: bool
-    costs: Floats  # violations (a fraction if only marginal), or the summed weight
-    evidence: dict[str, Floats]  # observed, expected and ratio; NaN where no row gives one
+    breaks: Ints  # where a new class of segments begins
+    statuses: Ints | None  # places in MARKS; None if the grammar is weighted
+    values: dict[str, Floats]  # EVIDENCE, with NaN where no row gives it, or the summed weight
+    adjacent: bool
+
+    def status_counts(self) -> dict[str, int]:
+        assert self.statuses is not None
+        counts = np.bincount(self.statuses.ravel(), minlength=len(MARKS)).tolist()
+        return {status: count for status, count in zip(MARKS, counts, strict=True) if count}
 
 
-def pairs_of(grammar: Grammar, tier: Tier) -> Pairs | None:
-    """The matrix for one tier of a bound grammar, or None if pairs do not tell all."""
-    if grammar.kind not in ("factor", "weighted"):
-        return None
-    rows = grammar.rows_of(tier)
-    patterns = Patterns(rows["factor"], tier.members, grammar.features)
-    if patterns.longest > 2:
-        return None
+def is_over_pairs(grammar: Grammar, tier: Tier) -> bool:
+    """Whether pairs tell all that a bound grammar says of this tier."""
+    return grammar.kind in ("factor", "weighted") and _patterns(grammar, tier).longest == 2
+
+
+def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
+    """The matrix for a tier that `is_over_pairs`, with the segments of `classes` in order."""
+    rows, patterns = grammar.rows_of(tier), _patterns(grammar, tier)
+    segments = [segment for each in classes for segment in each]
+    edge = patterns.has_edges or grammar.settings.get("edges") == "yes"
+    symbols = np.array([0] * edge + [tier.members.index(each) + 1 for each in segments])
     size = len(tier.members) + 1
-    codes = np.arange(size**2)
+    codes = (symbols[:, None] * size + symbols).ravel()
+
+    def square(cells: Floats) -> Floats:
+        return cells.reshape(len(symbols), -1)
+
+    values = {name: square(cells) for name, cells in _evidence(rows, patterns, codes).items()}
+    statuses = None
     if grammar.is_categorical:
         parts = categorical.violations(grammar, tier)
+        costs = sum((part.of_windows(codes % size**part.k) for part in parts), np.zeros(len(codes)))
+        # What a row says of a lone segment holds for the pairs that it begins, too.
+        status = to_numpy(rows["status"])
+        alone = np.select([status == ILLICIT, status == MARGINAL], [1, categorical.MARGINAL_COST])
+        alone[~(patterns.lengths == 1) | (to_numpy(patterns.texts) == END)] = 0
+        costs += patterns.totals(codes // size, alone)
+        cases = [costs == 0, costs < 1, *_attestation(rows, patterns, codes)]
+        statuses = np.select(cases, range(len(cases)), len(cases)).reshape(len(symbols), -1)
     else:
-        parts = [weighted.penalties(grammar, tier)]
-    costs = sum((part.of_windows(codes % size**part.k) for part in parts), np.zeros(len(codes)))
-    if grammar.is_categorical:  # a banned segment rules out the pairs that it begins, too
-        alone = (patterns.lengths == 1) & (to_numpy(rows["status"]) == ILLICIT)
-        costs += patterns.totals(codes // size, alone.astype(float))
-    own_row = np.flatnonzero((patterns.lengths == 2) & patterns.is_exact)
+        values["weight"] = square(weighted.penalties(grammar, tier).of_windows(codes))
+    labels = [escape(each) if each in (START, END) else each for each in segments]
+    return Pairs(
+        tier.name,
+        [START] * edge + labels,
+        [END] * edge + labels,
+        np.cumsum([1] * edge + [len(each) for each in classes])[:-1],
+        statuses,
+        values,
+        grammar.settings.get("relation") != "precedence",
+    )
+
+
+def attested_rows(rows: pa.Table) -> Mask:
+    """The rows of one tier whose factor is in the training data.
+
+    A learner that drops words step by step counts only those left. What never occurs at all
+    is banned at its first step, so a factor that lasted longer did occur.
+    """
+    attested: Mask = to_numpy(rows["observed"]) > 0
+    if "step" in rows.column_names:
+        steps = to_numpy(rows["step"]).astype(float)
+        attested |= steps > np.nanmin(steps, initial=np.inf)
+    return attested
+
+
+def is_segmental(patterns: Patterns) -> bool:
+    return all(is_literal(each) or each in (START, END) for each in patterns.tokens.segments)
+
+
+def _patterns(grammar: Grammar, tier: Tier) -> Patterns:
+    return Patterns(grammar.rows_of(tier)["factor"], tier.members, grammar.features)
+
+
+def _evidence(rows: pa.Table, patterns: Patterns, codes: Ints) -> dict[str, Floats]:
+    """The columns of each pair's own row. The counts of a class say nothing of its members."""
+    if not is_segmental(patterns):
+        return {}
     evidence = {}
-    for name in {"observed", "expected", "ratio"}.intersection(rows.column_names):
-        evidence[name] = np.full((size, size), np.nan)
-        first, second = patterns.members.argmax(axis=1)[patterns.grid(own_row, 2)].T
-        evidence[name][first, second] = to_numpy(rows[name])[own_row]
-    labels = [START, *tier.members], [END, *tier.members]
-    return Pairs(*labels, patterns.has_edges, costs.reshape(size, size), evidence)
+    for name in (name for name in EVIDENCE if name in rows.column_names):
+        evidence[name] = np.full(len(codes), np.nan)
+        for places, found in patterns.matches(codes):
+            own = patterns.lengths[found] == 2
+            evidence[name][places[own]] = to_numpy(rows[name])[found[own]]
+    return evidence
+
+
+def _attestation(rows: pa.Table, patterns: Patterns, codes: Ints) -> list[Mask]:
+    """The pairs known to be in the training data, and those known not to be."""
+    if "observed" not in rows.column_names or not is_segmental(patterns):
+        return [np.zeros(len(codes), bool)] * 2
+    attested = attested_rows(rows)
+    absent = (~attested & (to_numpy(rows["observed"]) == 0)).astype(float)
+    firsts = codes // (len(patterns.segments) + 1)
+    never = patterns.totals(codes, absent) + patterns.totals(
+        firsts, absent * (patterns.lengths == 1)
+    )
+    return [
+        patterns.totals(codes, (attested & (patterns.lengths == 2)).astype(float)) > 0,
+        never > 0,
+    ]

@@ -1,0 +1,1 @@
+"""Pictures for papers, drawn with matplotlib, which is an optional extra."""

@@ -1,0 +1,144 @@
+"""A grammar over pairs as a shaded matrix, or as a heat map."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap, ListedColormap, Normalize
+from matplotlib.legend_handler import HandlerTuple
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from phonotools.grammars.grammar import LICIT, MARGINAL
+from phonotools.reports.pairs import BANNED, EXCEPTION, MARKS, UNATTESTED, Pairs
+from phonotools.reports.pictures.canvas import (
+    DARK,
+    FAINT,
+    INK,
+    MIDDLE,
+    POINTS,
+    WARM,
+    Canvas,
+    text_width,
+)
+from phonotools.streams.arrays import Floats
+
+_SHADES = {LICIT: DARK, MARGINAL: MIDDLE, EXCEPTION: WARM, UNATTESTED: FAINT, BANNED: "#e4e4e4"}
+_SIGNS = {EXCEPTION: "x", MARGINAL: "."}
+_RAMP = LinearSegmentedColormap.from_list("ramp", [FAINT, "#b5d1e8", MIDDLE, DARK, "#0b2540"])
+_RATIOS = (0, 0.01, 0.1, 0.25, 0.5, 1, 2, 4)
+_SIDE, _SMALLEST_CELL, _LARGEST_CELL = 5.4, 0.1, 0.32  # inches
+_MOST_SHAPES = 3600  # more cells than this go into a vector file as an image
+
+
+def draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
+    assert pairs.statuses is not None
+    shades = ListedColormap([_SHADES[status] for status in MARKS])
+    axes, _ = _matrix(canvas, pairs, pairs.statuses, shades, Normalize(-0.5, len(MARKS) - 0.5))
+    entries: list[tuple[Any, str]] = []
+    for status, count in pairs.status_counts().items():
+        handle: list[Any] = [Patch(facecolor=_SHADES[status], edgecolor="#999999", linewidth=0.4)]
+        if status in _SIGNS:
+            down, across = np.nonzero(pairs.statuses == list(MARKS).index(status))
+            sign: dict[str, Any] = {"marker": _SIGNS[status], "color": INK, "mew": 0.6, "ls": ""}
+            axes.plot(across + 0.5, down + 0.5, markersize=_cell(pairs) * 72 * 0.3, **sign)
+            handle.append(Line2D([], [], markersize=3.5, **sign))
+        entries.append((tuple(handle), f"{status} ({count:,})"))
+    canvas.legend(
+        axes,
+        entries,
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        ncols=len(entries) if _cell(pairs) * len(pairs.firsts) > 1.3 * len(entries) else 1,
+        handler_map={tuple: HandlerTuple()},
+        handlelength=1.1,
+        handleheight=1.2,
+        borderpad=0,
+        borderaxespad=0.7,
+    )
+
+
+def draw_values(canvas: Canvas, pairs: Pairs, quantity: str, title: str) -> None:
+    """Darker is more. Ratios and counts go in steps, as they span orders of magnitude."""
+    values = pairs.values[quantity]
+    known = values[np.isfinite(values)]
+    if quantity == "weight":
+        low, high = known.min(initial=0), known.max(initial=0)
+        steps = MaxNLocator(8).tick_values(low, max(high, low + 1e-3)).tolist()
+        norm = BoundaryNorm(steps, _RAMP.N, clip=True)
+    else:
+        steps = list(_RATIOS) if quantity == "ratio" else _count_steps(known.max(initial=0))
+        norm = BoundaryNorm(steps, _RAMP.N, extend="max")
+    ramp = _RAMP.with_extremes(bad="white")
+    axes, mesh = _matrix(canvas, pairs, np.ma.masked_invalid(values), ramp, norm)
+    side = _cell(pairs) * len(pairs.firsts)
+    tall = np.clip(side, 1.4, 2.5) / side
+    bar = axes.inset_axes((1 + 0.12 / side, 1 - tall, 0.11 / side, tall))
+    key = canvas.figure.colorbar(mesh, bar, ticks=steps, label=title)
+    key.set_ticklabels([f"{step:,.6g}".replace("-", "−") for step in steps])
+    key.minorticks_off()
+    if _cell(pairs) >= 0.28:
+        _write_values(axes, values, ramp(norm(np.nan_to_num(values))))
+
+
+def _count_steps(most: float) -> list[float]:
+    steps = [0.0, 1.0]
+    while (step := (1, 3)[(len(steps) - 1) % 2] * 10.0 ** ((len(steps) - 1) // 2)) <= most:
+        steps.append(step)
+    return steps if len(steps) < 12 else [0, *steps[1::2]]
+
+
+def _write_values(axes: Axes, values: Floats, colours: Any) -> None:
+    for down, across in np.argwhere(np.isfinite(values)):
+        value = values[down, across]
+        digits = 0 if value % 1 == 0 or abs(value) >= 100 else 1 if abs(value) >= 10 else 2
+        text = f"{value:.{digits}f}".replace("-", "−")
+        axes.text(
+            across + 0.5,
+            down + 0.5,
+            text,
+            size=min(6.5, 27 / len(text)),
+            color="white" if colours[down, across, :3].mean() < 0.55 else INK,
+            ha="center",
+            va="center_baseline",
+        )
+
+
+def _cell(pairs: Pairs) -> float:
+    return float(np.clip(_SIDE / len(pairs.firsts), _SMALLEST_CELL, _LARGEST_CELL))
+
+
+def _matrix(
+    canvas: Canvas, pairs: Pairs, cells: Any, shades: Any, norm: Normalize
+) -> tuple[Axes, QuadMesh]:
+    size, cell = len(pairs.firsts), _cell(pairs)
+    axes = canvas.panel(size * cell, size * cell)
+    mesh = axes.pcolormesh(cells, cmap=shades, norm=norm, rasterized=size**2 > _MOST_SHAPES)
+    for places, colour, width in ((range(1, size), "white", 3 * cell), (pairs.breaks, "#777", 0.6)):
+        axes.hlines(places, 0, size, colour, linewidth=width)
+        axes.vlines(places, 0, size, colour, linewidth=width)
+    axes.set(xlim=(0, size), ylim=(size, 0))
+    points = min(POINTS + 1, cell * 72 * 0.7)
+    firsts, seconds = (
+        [canvas.legible(s, 16) for s in each] for each in (pairs.firsts, pairs.seconds)
+    )
+    # Labels shrink a little rather than turn on their side.
+    fitting = points * 0.9 * cell / max(0.9 * cell, *(text_width(s, points) for s in seconds))
+    upright = fitting >= max(5.5, 0.7 * points)
+    points = fitting if upright else points
+    centres = np.arange(size) + 0.5
+    axes.xaxis.tick_top()
+    axes.xaxis.set_label_position("top")
+    axes.set_yticks(centres, firsts, size=points)
+    axes.set_xticks(centres, seconds, size=points, rotation=0 if upright else 90)
+    if upright:
+        for label in axes.get_xticklabels():
+            label.set_verticalalignment("baseline")
+    axes.tick_params(length=0, pad=4)
+    axes.spines[:].set(visible=True, color="#777")
+    on_tier = "" if pairs.tier == "all" else f" (tier {canvas.legible(pairs.tier, 30)})"
+    axes.set_xlabel(("second" if pairs.adjacent else "later") + " segment" + on_tier)
+    axes.set_ylabel("first segment" if pairs.adjacent else "earlier segment")
+    return axes, mesh
