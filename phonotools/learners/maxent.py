@@ -67,6 +67,11 @@ def learn(
         raise UsageError(f"--model maxent searches up to -k {MAX_K}; list longer --constraints")
     if max_constraints is not None and max_constraints < 1:
         raise UsageError(f"--max-constraints must be 1 or more, not {max_constraints}")
+    if steps[-1] == 1 and max_constraints is None:
+        raise UsageError(
+            "at θ = 1 every constraint with O < E qualifies; give --theta-max 0.9 or less, "
+            "or --max-constraints"
+        )
     features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
     terms = {tier: Terms.of(features.over(tier.members), edges, k) for tier in lexicon.tiers}
     model = Likelihood(_words(lexicon, filter_theta), [(tier, k) for tier in terms], sigma)

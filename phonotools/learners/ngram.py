@@ -41,8 +41,9 @@ def _rows(tier: Tier, corpus: Corpus, k: int, edges: bool, smoothing: float) -> 
     segments, symbols = len(corpus.segments), len(corpus.segments) + edges
     codes, offsets = successor_windows(corpus, k)
     codes, observed = _totals(codes, np.repeat(corpus.counts, np.diff(offsets)))
-    counted = is_factor(symbols_of(codes, segments, k), edges)
-    codes, observed = codes[counted], observed[counted]
+    if not edges:
+        inside = is_factor(symbols_of(codes, segments, k), edges)
+        codes, observed = codes[inside], observed[inside]
     contexts, seen = _totals(codes // (segments + 1), observed)
 
     def rows(factors: object, weights: Floats, counts: Floats) -> pa.Table:
