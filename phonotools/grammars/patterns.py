@@ -32,11 +32,16 @@ def unescape(token: str) -> str:
 
 def factor_texts(codes: Ints, segments: Sequence[str], k: int) -> pa.Array:
     """Windows as factors, such as `⋊ s t`."""
-    symbols = symbols_of(codes, len(segments), k)
+    return spell(symbols_of(codes, len(segments), k), list(map(escape, segments)))
+
+
+def spell(symbols: Ints, texts: Sequence[str]) -> pa.Array:
+    """A factor for each row of symbols, where symbol i + 1 is written `texts[i]`."""
     shown = np.ones(symbols.shape, bool)
     shown[:, :-2] = symbols[:, 1:-1] != EDGE  # one initial edge stands for all the padding
-    symbols[symbols[:, -1] == EDGE, -1] = len(segments) + 1
-    tokens = pa.array([START, *map(escape, segments), END]).take(symbols[shown])
+    symbols = symbols.copy()
+    symbols[symbols[:, -1] == EDGE, -1] = len(texts) + 1
+    tokens = pa.array([START, *texts, END]).take(symbols[shown])
     return join_runs(tokens, offsets_of(shown.sum(axis=1)), " ")
 
 

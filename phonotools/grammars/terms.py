@@ -9,15 +9,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from phonotools.grammars.patterns import END, START, escape
+from phonotools.grammars.patterns import escape, spell
 from phonotools.grammars.windows import EDGE
 from phonotools.messages import UsageError, note, plural
 from phonotools.phonology.classes import Classes, natural_classes
 from phonotools.phonology.features import Features
-from phonotools.streams.arrays import Ints, Mask, join_runs, offsets_of, ranges
+from phonotools.streams.arrays import Floats, Ints, Mask, offsets_of, ranges
 
 Bits = NDArray[np.uint64]
 NONE = -1  # pads the short rows of a table of lists
+# By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
+MOST_CLASSES = (4000, 4000, 400, 70, 25, 12, 8, 6)
 
 
 class Terms:
@@ -36,7 +38,7 @@ class Terms:
         )
         self.sizes = self.members.sum(axis=1)
         self.lists = lists_of(*np.nonzero(self.members), len(self))
-        self.texts = [START, *map(str, classes.bundles), *(escape(segments[s]) for s in loose)]
+        self._texts = [*map(str, classes.bundles), *(escape(segments[s]) for s in loose)]
         self.is_literal = np.arange(len(self)) > len(classes)
         self.features = np.array([0, *(len(b.values) for b in classes.bundles), *[0] * len(loose)])
 
@@ -64,10 +66,7 @@ class Terms:
 
     def factors(self, patterns: Ints) -> pa.Array:
         """The texts of patterns, each a row of terms."""
-        tokens = patterns.copy()
-        tokens[tokens[:, -1] == EDGE, -1] = len(self)
-        offsets = np.arange(len(patterns) + 1) * patterns.shape[1]
-        return join_runs(pa.array([*self.texts, END]).take(tokens.ravel()), offsets, " ")
+        return spell(patterns, self._texts)
 
     def fitting(self, patterns: Ints) -> Ints:
         """How many sequences of symbols fit each pattern."""
@@ -77,6 +76,21 @@ class Terms:
         """For a table over symbols, the table over terms: does any marked cell fit the pattern?"""
         for _ in range(table.ndim):
             table = np.moveaxis(unions(self.lists, table), 0, -1)
+        return table
+
+    def sums(self, table: Floats) -> Floats:
+        """For a table over symbols, the table over terms: the sum of each pattern's cells."""
+        for _ in range(table.ndim):
+            table = np.tensordot(table, self.members.astype(float), (0, 1))
+        return table
+
+    def union(self, patterns: Ints) -> Mask:
+        """The table over symbols of the cells that fit any of the patterns."""
+        table = np.zeros((len(self),) * patterns.shape[1], bool)
+        table[tuple(patterns.T)] = True
+        holders = lists_of(*np.nonzero(self.members.T), self.members.shape[1])
+        for _ in range(table.ndim):
+            table = np.moveaxis(unions(holders, table), 0, -1)
         return table
 
     def cells(self, pattern: Ints) -> tuple[NDArray[np.intp], ...]:
@@ -89,21 +103,18 @@ def check_max_features(max_features: int | None) -> None:
         raise UsageError(f"--max-features must be 1 or more, not {max_features}")
 
 
-def affordable_features(tables: Sequence[Features], most_classes: float) -> int | None:
-    """The longest bundles, at least 1, that give no table more classes; None if all fit."""
+def default_max_features(
+    tables: Sequence[Features], k: int, most_classes: Sequence[int] = MOST_CLASSES
+) -> int | None:
+    """The longest bundles, at least 1, that give no table too many classes; None if all fit."""
     limit, fewer = 1, [0] * len(tables)
     while (counts := [len(natural_classes(table, limit)) for table in tables]) != fewer:
-        if max(counts) > most_classes:
-            return max(limit - 1, 1)
+        if max(counts) > most_classes[k - 1]:
+            limit = max(limit - 1, 1)
+            note(f"bundles have at most {plural(limit, 'feature')}, for speed; see --max-features")
+            return limit
         limit, fewer = limit + 1, counts
     return None
-
-
-def default_max_features(tables: Sequence[Features], most_classes: float) -> int | None:
-    """`affordable_features`, for a learner whose result depends on it."""
-    if limit := affordable_features(tables, most_classes):
-        note(f"bundles have at most {plural(limit, 'feature')}, to save time; see --max-features")
-    return limit
 
 
 def lists_of(owners: Ints, values: Ints, count: int) -> Ints:

@@ -25,9 +25,6 @@ from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Ints, Mask
 
-# By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
-MOST_CLASSES = (4000, 4000, 400, 70, 25, 12, 8, 6)
-
 
 def learn(
     lexicon: Lexicon,
@@ -50,7 +47,7 @@ def learn(
         table_size(len(tier.members), k)
     features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
     max_features = max_features or default_max_features(
-        [features.over(tier.members) for tier in lexicon.tiers], MOST_CLASSES[k - 1]
+        [features.over(tier.members) for tier in lexicon.tiers], k
     )
     tables, spelt_out = [], 0
     search, status = (_banned, ILLICIT) if polarity == "negative" else (_allowed, LICIT)
