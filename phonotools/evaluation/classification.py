@@ -1,14 +1,12 @@
 """Scores against labels (Dai 2025, section 4.2), over reweightings of the items."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phonotools.evaluation.correlation import Floats, level_totals, ratio
-
-Flags = NDArray[np.bool_]
+from phonotools.evaluation.correlation import level_totals, ratio
+from phonotools.streams.arrays import Floats, Mask
 
 
-def best_threshold(score: Floats, positive: Flags, weights: Floats) -> Floats:
+def best_threshold(score: Floats, positive: Mask, weights: Floats) -> Floats:
     """Find each sample's most accurate threshold, the lowest if several tie.
 
     A score at or above the threshold is accepted. The threshold is a score in the
@@ -23,12 +21,12 @@ def best_threshold(score: Floats, positive: Flags, weights: Floats) -> Floats:
     return thresholds
 
 
-def share(of: Flags, among: Floats) -> Floats:
+def share(of: Mask, among: Floats) -> Floats:
     """The share of each sample's weight that lies on the flagged items."""
     return ratio((among * of).sum(axis=1), among.sum(axis=1))
 
 
-def classification(accepted: Flags, positive: Flags, weights: Floats) -> dict[str, Floats]:
+def classification(accepted: Mask, positive: Mask, weights: Floats) -> dict[str, Floats]:
     """Accuracy, precision, recall and F1; `accepted` may have a row per sample."""
     hits = (weights * (accepted & positive)).sum(axis=1)
     guessed, wanted = (weights * accepted).sum(axis=1), weights @ positive

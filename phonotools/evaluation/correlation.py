@@ -9,23 +9,21 @@ function returns a value per sample, which is NaN where it is undefined.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
+from phonotools.streams.arrays import Floats, Ints
 
 
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
+def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
     """Divide, giving NaN where the denominator is not positive."""
     return numerator / np.where(denominator > 0, denominator, np.nan)
 
 
-def levels(values: Floats | Codes) -> Codes:
+def levels(values: Floats | Ints) -> Ints:
     """Number the distinct values from 0 in rising order."""
     return np.unique(values, return_inverse=True)[1]
 
 
-def level_totals(level: Codes, weights: Floats) -> Floats:
+def level_totals(level: Ints, weights: Floats) -> Floats:
     """Sum each sample's weights by level; every level must occur."""
     order = np.argsort(level, kind="stable")
     starts = np.flatnonzero(np.diff(level[order], prepend=-1))
@@ -79,7 +77,8 @@ def _midranks(values: Floats, weights: Floats) -> Floats:
     level = levels(values)
     totals = level_totals(level, weights)
     through = totals.cumsum(axis=1)
-    return (through - (totals + through[:, -1:]) / 2)[:, level]
+    ranks: Floats = (through - (totals + through[:, -1:]) / 2)[:, level]
+    return ranks
 
 
 def spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
@@ -99,7 +98,7 @@ class Concordance(NamedTuple):
     discordant: Floats
 
 
-def _inversions(level: Codes, weights: Floats) -> Floats:
+def _inversions(level: Ints, weights: Floats) -> Floats:
     """Count the pairs whose earlier item has the higher level, in O(n log n).
 
     Such a pair's levels agree down to some bit, where the earlier has 1 and the later
@@ -118,7 +117,7 @@ def _inversions(level: Codes, weights: Floats) -> Floats:
     return total
 
 
-def _untied_pairs(level: Codes, weights: Floats) -> Floats:
+def _untied_pairs(level: Ints, weights: Floats) -> Floats:
     totals = level_totals(level, weights)
     pairs: Floats = (totals.sum(axis=1) ** 2 - _dot(totals, totals)) / 2
     return pairs

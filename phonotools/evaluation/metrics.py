@@ -7,20 +7,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phonotools.evaluation.classification import (
-    Flags,
     best_threshold,
     classification,
     share,
 )
 from phonotools.evaluation.correlation import (
-    Floats,
     Line,
     concordance,
     least_squares,
     ratio,
     spearman,
 )
-from phonotools.evaluation.significance import concordance_p, correlation_p
+from phonotools.evaluation.significance import concordance_p, correlation_p, sign_p
+from phonotools.streams.arrays import Floats, Mask
 
 CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
 REGRESSION = ("intercept", "slope", "r2", "deviance")
@@ -40,7 +39,7 @@ class Sample:
 
     score: Floats
     gold: Floats
-    labels: dict[str, Flags] = field(default_factory=dict)
+    labels: dict[str, Mask] = field(default_factory=dict)
     threshold: float | None = None
     """The lowest score accepted; None asks for the most accurate one."""
     temperature: float | None = None
@@ -61,6 +60,11 @@ class Sample:
             return self.score
         with np.errstate(over="ignore"):
             return np.exp(self.score / self.temperature)
+
+    @property
+    def can_classify(self) -> bool:
+        """A threshold fitted to items of one class is right about all, whatever the scores."""
+        return self.threshold is not None or 0 < self.gold.sum() < len(self)
 
     def thresholds(self, weights: Floats) -> Floats:
         """The lowest score accepted under each row of weights."""
@@ -97,7 +101,9 @@ def measure(
     if wanted & set(FORCED_CHOICE):
         found["choice"] = ratio(weights @ sample.score, weights.sum(axis=1))
         found["ties"] = share(sample.score == 0.5, weights)
-    if any(map(is_classification, wanted)):
+    if not sample.can_classify:
+        found |= dict.fromkeys(filter(is_classification, wanted), np.full(len(weights), np.nan))
+    elif any(map(is_classification, wanted)):
         threshold = sample.thresholds(weights if training is None else training)
         accepted, positive = sample.score >= threshold[:, None], sample.gold == 1
         found |= classification(accepted, positive, weights)
@@ -112,6 +118,8 @@ def p_value(sample: Sample, metric: str, value: float) -> float:
         return math.nan
     if metric in ("kendall", "gamma"):
         return concordance_p(sample.score, sample.gold)
+    if metric == "choice":
+        return sign_p(int((sample.score == 1).sum()), int((sample.score == 0).sum()))
     if metric == "slope":
         value = measure(sample, ["pearson"], sample.whole).item()
     elif metric not in CORRELATIONS:
@@ -131,6 +139,8 @@ def why_undefined(sample: Sample, metric: str) -> str:
     if not size(sample, metric):
         return "no items"
     if is_classification(metric):
+        if not sample.can_classify:
+            return "a threshold cannot be fitted to one class; give --threshold"
         return "nothing is accepted" if metric == "precision" else "no positive items"
     if len(sample) == 1:
         return "only one item"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from phonotools.evaluation.correlation import Floats
 from phonotools.evaluation.metrics import Sample, measure
+from phonotools.streams.arrays import Floats
 
 # Weights are made a block at a time: memory stays flat and a block stays in cache.
 BLOCK_CELLS = 1 << 17

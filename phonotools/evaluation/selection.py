@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonotools.evaluation.correlation import Codes, Floats
 from phonotools.evaluation.metrics import Sample, measure
 from phonotools.evaluation.resampling import blocks
+from phonotools.streams.arrays import Floats, Ints
 
 # Figures that agree to this many decimals tie, so that rounding never picks a winner.
 DECIMALS = 12
@@ -16,7 +16,7 @@ DECIMALS = 12
 class Selection(NamedTuple):
     """What happened in each fold."""
 
-    winner: Codes
+    winner: Ints
     """The index of the model chosen, or -1 if the criterion was undefined for all."""
     tied: Floats
     """1 where a later model was as good as the winner."""

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from phonotools.evaluation.correlation import Floats, concordance
+from phonotools.evaluation.correlation import concordance
+from phonotools.streams.arrays import Floats
 
 LARGEST_EXACT = 33
 # Past this size 2n / n!, the exact p-value of a near-perfect order, underflows.
@@ -16,6 +17,14 @@ def correlation_p(r: float, n: int) -> float:
     from scipy.special import betainc
 
     return float(betainc(n / 2 - 1, 0.5, (1 - r) * (1 + r))) if n > 2 else math.nan
+
+
+def sign_p(right: int, wrong: int) -> float:
+    """The exact binomial test of right against wrong choices."""
+    from scipy.special import betainc
+
+    fewer, more = sorted((right, wrong))
+    return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else math.nan
 
 
 def concordance_p(x: Floats, y: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 Style = Literal["text", "markdown", "latex"]
 
-_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|NA|", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+<]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|NA|", re.IGNORECASE)
 # An underscore inside a word, as in a column's name, is not emphasis.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~^]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
@@ -53,6 +53,11 @@ _STYLES: dict[Style, tuple[str, Callable[[str], str]]] = {
 }
 
 
+def escape(text: str, style: Style) -> str:
+    """Text as one line that stays text in the style."""
+    return _STYLES[style][1](re.sub(r"[\t\r\n]+", " ", text))
+
+
 def format_number(value: float, digits: int = 3) -> str:
     """Round to `digits` decimals, but never show a small number as 0."""
     if 0 < abs(value) < 10**-digits:
@@ -79,16 +84,11 @@ def format_table(table: pa.Table, style: Style = "text", *, digits: int = 3) -> 
     Columns of numbers, typed or written, are aligned on the right. The LaTeX is one
     `tabular`, which needs no package unless the cells go beyond ASCII.
     """
-    layout, escape = _STYLES[style]
     columns = [_cells(column, digits) for column in table.columns]
-
-    def shown(text: str) -> str:
-        return escape(re.sub(r"[\t\r\n]+", " ", text))
-
     text = tabulate(
-        [[shown(cell) for cell in row] for row in zip(*columns, strict=True)],
-        headers=[shown(name) for name in table.column_names],
-        tablefmt=layout,
+        [[escape(cell, style) for cell in row] for row in zip(*columns, strict=True)],
+        headers=[escape(name, style) for name in table.column_names],
+        tablefmt=_STYLES[style][0],
         disable_numparse=True,
         colalign=[
             "right" if all(map(_NUMBER.fullmatch, cells)) else "left" for cells in columns if cells
@@ -97,3 +97,11 @@ def format_table(table: pa.Table, style: Style = "text", *, digits: int = 3) -> 
     needs_advice = style == "latex" and (not text.isascii() or r"times$" in text)
     lines = "".join(line.rstrip(" ") + "\n" for line in text.split("\n"))
     return _LATEX_ADVICE + lines if needs_advice else lines
+
+
+def format_notes(notes: Iterable[str], style: Style = "text") -> str:
+    """Lines of text to stand below a table."""
+    before, after = {"latex": (r"\par{\footnotesize ", r"\par}"), "markdown": ("- ", "")}.get(
+        style, ("", "")
+    )
+    return "\n" + "".join(f"{before}{escape(note, style)}{after}\n" for note in notes)

@@ -1,0 +1,104 @@
+"""pt-eval: test scores against judgements."""
+
+import sys
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from typer import Option
+
+from phonotools.cli.command import Command
+from phonotools.cli.options import File, Output, Reading, given
+from phonotools.messages import UsageError, check_choice
+
+TABLES, STYLES = ("tsv", "arrow"), ("text", "markdown", "latex")
+
+
+def _takes(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help)
+
+
+@dataclass(frozen=True)
+class Study:
+    """The options that go to `evaluate` as they are."""
+
+    gold: Annotated[str, _takes("COL", "The column of ratings or labels.")]
+    score: Annotated[
+        list[str] | None, _takes("[NAME=]COL", "Test this column, not every score:NAME.")
+    ] = None
+    penalty: Annotated[
+        list[str] | None, _takes("[NAME=]COL", "The same, where lower is better.")
+    ] = None
+    where: Annotated[
+        list[str] | None, _takes("COL=VALUE", "Use only these rows; != for the others.")
+    ] = None
+    by: Annotated[list[str] | None, _takes("COL", "Average rows into items first.")] = None
+    group: Annotated[str | None, _takes("COL", "Evaluate each group apart.")] = None
+    subject: Annotated[
+        str | None, _takes("COL", "Z-score each subject's ratings, and add the ceiling.")
+    ] = None
+    positive: Annotated[
+        list[str] | None, _takes("LABEL", "Classify; this label marks a good word.")
+    ] = None
+    threshold: Annotated[
+        float | None, _takes("X", "The worst score accepted, instead of the most accurate.")
+    ] = None
+    pair: Annotated[
+        list[str] | None, _takes("COL", "Forced choice between the two items that share COL.")
+    ] = None
+    pairing: Annotated[str | None, _takes("adjacent|halves", "Pair items by position.")] = None
+    metric: Annotated[list[str] | None, _takes("NAME,...", "Report only these metrics.")] = None
+    regression: Annotated[
+        bool, Option("--regression", help="Add the line of ratings on scores.")
+    ] = False
+    temperature: Annotated[
+        float | None, _takes("T", "Use exp(score / T) for pearson and the line.")
+    ] = None
+    bootstrap: Annotated[
+        int | None, _takes("N", "Add intervals and paired differences from N resamples.")
+    ] = None
+    confidence: Annotated[float | None, _takes("P", "The intervals' level (0.95).")] = None
+    baseline: Annotated[str | None, _takes("NAME", "Give differences from this model only.")] = None
+    select: Annotated[
+        str | None, _takes("METRIC", "Choose among the models by cross-validation.")
+    ] = None
+    folds: Annotated[int | None, _takes("K", "The number of folds (5).")] = None
+    repeats: Annotated[int | None, _takes("R", "How often the folds are drawn (20).")] = None
+    seed: Annotated[int | None, _takes("S", "The seed of all that is random (0).")] = None
+
+
+def run(
+    file: File = "-",
+    *,
+    study: Study,
+    raw: Annotated[
+        bool, Option("--no-zscore", help="With --subject, keep the ratings as they are.")
+    ] = False,
+    reading: Reading,
+    output: Output = None,
+    to: Annotated[
+        str | None, _takes("|".join(TABLES + STYLES), "By default text on a terminal, else tsv.")
+    ] = None,
+    wide: Annotated[bool, Option("--wide", help="A row per model, for people.")] = False,
+) -> None:
+    """Compare scores with ratings or labels: a row per model and metric."""
+    from phonotools.evaluation.evaluate import evaluate
+    from phonotools.streams.writer import open_output, write_table
+
+    for_people = wide or (output in (None, "-") and sys.stdout.isatty())
+    to = to or ("text" if for_people else "tsv")
+    check_choice("--to", to, TABLES + STYLES)
+    if wide and to in TABLES:
+        raise UsageError(f"--wide is for text, markdown and latex, not {to}; drop it")
+    named = [study.gold, study.group, study.subject, *(study.by or ()), *(study.score or ())]
+    table = evaluate(reading.open(file, *named), zscore=not raw, **given(**vars(study)))
+    if to in TABLES:
+        write_table(table, output, to)
+        return
+    from phonotools.reports.evaluation import format_evaluation
+
+    style: Any = to
+    with open_output(output) as sink:
+        sink.write(format_evaluation(table, style, wide=wide).encode())
+
+
+main = Command(run, "pt-score g.tsv < judged.tsv | pt-eval --gold rating --bootstrap 10000")

@@ -1,0 +1,87 @@
+"""Columns that sort rows into classes: items, groups, subjects and labels."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.messages import DataError, listing, note, warn
+from phonotools.streams.arrays import Floats, Ints, Mask, distinct
+from phonotools.streams.columns import MISSING, is_number, texts
+
+MAX_LABELS = 100
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+class Key(NamedTuple):
+    """Each row's class, numbered in order of appearance, and each class's text."""
+
+    codes: Ints
+    values: list[str]
+
+    @classmethod
+    def of(cls, column: pa.ChunkedArray) -> "Key":
+        """Cells that differ only in spacing or in Unicode composition are one class."""
+        cells, places = distinct(texts(column))
+        values, merged = distinct(pa.array(map(tidy, cells.to_pylist()), pa.string()))
+        return cls(merged[places], values.to_pylist())
+
+    def text(self, row: int) -> str:
+        return self.values[int(self.codes[row])]
+
+    def rows_with(self, *values: str) -> Mask:
+        return np.isin(self.codes, [i for i, each in enumerate(self.values) if each in values])
+
+
+def combined(first: Ints, *others: Ints) -> Ints:
+    """Number the combinations of several codes from 0, in order of appearance."""
+    codes = distinct(pa.array(first))[1]
+    for other in others:
+        codes = distinct(pa.array(codes.astype(np.int64) * (int(other.max()) + 1) + other))[1]
+    return codes
+
+
+def first_rows(codes: Ints) -> Ints:
+    """Where each class first appears, given codes in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+
+
+def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> tuple[Key, Floats]:
+    """The labels, and for each row 1 if its label is positive, 0 if not and NaN if it has none.
+
+    `Good` is the label `good`, and `1.0` the label `1`: as other labels they would be negative.
+    """
+    written = Key.of(column)
+    spellings: dict[str, list[str]] = {}
+    for label in written.values:
+        spellings.setdefault(_meaning(label), []).append(label)
+    if len(spellings) > MAX_LABELS:
+        raise DataError(
+            f"column {name} has over {MAX_LABELS} labels; for ratings, leave out --positive"
+        )
+    for label in positive:
+        if _meaning(label) not in spellings:
+            choices = listing(filter(None, written.values), 12, ", ")
+            raise DataError(f"no row has the label '{label}' for --positive; choose from {choices}")
+    wanted = set(map(_meaning, positive))
+    truth = [1 if each in wanted else np.nan if each in MISSING else 0 for each in spellings]
+    for alike, value in zip(spellings.values(), truth, strict=True):
+        if len(alike) > 1 and value in (0, 1):
+            warn(f"the labels {listing(alike, 5, ' and ')} are taken as one")
+    order = list(spellings)
+    codes = np.array([order.index(_meaning(label)) for label in written.values])[written.codes]
+    labels = Key(codes, [alike[0] for alike in spellings.values()])
+    negative = [label for label, value in zip(labels.values, truth, strict=True) if value == 0]
+    if len(negative) > 1:
+        note(f"the negative labels are {listing(negative, 12, ', ')}")
+    return labels, np.array(truth, float)[codes]
+
+
+def _meaning(label: str) -> str:
+    label = tidy(label).casefold()
+    return repr(float(label.replace(",", ".").replace("−", "-"))) if is_number(label) else label

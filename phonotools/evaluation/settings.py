@@ -1,0 +1,75 @@
+"""What must be known to read or repeat a figure, written beside it."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from phonotools.evaluation.analysis import Analysis
+from phonotools.evaluation.design import Design
+from phonotools.evaluation.items import Group
+from phonotools.evaluation.metrics import REGRESSION, Sample, is_classification
+from phonotools.evaluation.results import Result
+from phonotools.evaluation.subjects import SPLITS
+from phonotools.evaluation.trials import Model, Trials
+
+SEPARATOR = "; "
+
+
+def unit_of(trials: Trials, design: Design) -> str:
+    """What n counts, and what is resampled."""
+    return "pair" if design.is_paired else trials.names["by"] or "row"
+
+
+def settings_of(
+    trials: Trials, design: Design, analysis: Analysis, group: Group
+) -> Callable[[Result], str]:
+    """A function that gives each of the group's results its settings, as `key=value; ...`."""
+    shared = [
+        *_written(**{role: trials.names[role] for role in ("gold", "by", "group", "pair")}),
+        *_written(pairing=design.pairing, subject=trials.names["subject"]),
+        *(f"positive={label}" for label in design.positive),
+        *(f"where={condition}" for condition in design.where),
+        *_written(zscore=trials.names["subject"] and ("yes" if design.zscore else "no")),
+        *_written(omitted=int(np.isnan(trials.gold).sum()) or None),
+    ]
+    a = analysis
+    resampled = _written(bootstrap=a.bootstrap, confidence=a.confidence, seed=a.seed)
+    selected = _written(select=a.select, folds=a.folds, repeats=a.repeats, seed=a.seed)
+    of_kind = {
+        **dict.fromkeys(("model", "difference"), resampled if a.bootstrap else []),
+        **dict.fromkeys(("held-out", "wins"), selected),
+        "ceiling": _written(splits=SPLITS, seed=a.seed),
+    }
+
+    @cache
+    def threshold(model: str) -> str:
+        return _threshold(group.samples[model], trials.models[model], design)
+
+    def describe(result: Result) -> str:
+        own = []
+        if result.kind == "model":
+            own += ["lower=better"] if trials.models[result.model].is_penalty else []
+            if result.metric in ("pearson", *REGRESSION):
+                own += _written(temperature=group.samples[result.model].temperature)
+            if is_classification(result.metric):
+                own += _written(threshold=threshold(result.model))
+        return SEPARATOR.join([*shared, *of_kind[result.kind], *own])
+
+    return describe
+
+
+def _written(**settings: object) -> list[str]:
+    return [f"{key}={value}" for key, value in settings.items() if value not in (None, "")]
+
+
+def _threshold(sample: Sample, model: Model, design: Design) -> str:
+    """The worst score that is accepted, in the column's own units, and where it came from."""
+    if not sample.can_classify:
+        return ""
+    value = sample.thresholds(sample.whole).item()
+    shown = "none" if np.isnan(value) else repr(0.0 - value if model.is_penalty else value)
+    origin = "given" if design.threshold is not None else "categorical"
+    if sample.threshold is None:
+        origin = "fitted to these labels"
+    return f"{shown.removesuffix('.0')} ({origin})"
