@@ -6,15 +6,15 @@ from phonotools.grammars.scoring import add_scores
 from phonotools.learners.models import learn
 from phonotools.learners.resampling import stability
 from phonotools.learners.sweeps import sweep
+from phonotools.learners.tier_finding import add_tiers, rank_tiers
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.feature_file import read_features
 from phonotools.phonology.lexicon import read_words
-from phonotools.phonology.projection import add_tier
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table
 
 read = collected(read_words)
-tier = collected(add_tier)
+tier = collected(add_tiers)
 score = collected(add_scores)
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "PhonotoolsError",
     "UsageError",
     "learn",
+    "rank_tiers",
     "read",
     "read_features",
     "read_grammar",

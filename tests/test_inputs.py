@@ -1,6 +1,7 @@
 """An ordinary file gives the same result as a clean one; an ambiguous one, a message."""
 
 import codecs
+import csv
 import gzip
 import math
 import re
@@ -192,7 +193,7 @@ def test_counts_may_be_fractional(file):
     assert grammar.training["words"] == "2.5"
 
 
-@pytest.mark.parametrize("count", ["-1", "many", "NA", "inf", "1,200"])
+@pytest.mark.parametrize("count", ["-1", "many", "NA", "inf", "1,200", "1.200"])
 def test_a_bad_count_is_an_error_with_its_line(file, count):
     with pytest.raises(pt.DataError, match=f":3: .*{count}"):
         pt.learn(file(f"form\tcount\np a\t1\nt a\t{count}\n"), "attested")
@@ -297,3 +298,14 @@ def test_every_segment_that_the_table_lacks_is_listed(file):
 def test_bad_feature_tables(file, text, message):
     with pytest.raises(pt.DataError, match=re.escape(message)):
         pt.read_features(file(text))
+
+
+@pytest.mark.parametrize("dialect", [{}, {"delimiter": ";"}, {"delimiter": "\t", "quoting": 1}])
+@pytest.mark.parametrize("title", [[], [["My grammar"], []]])
+def test_a_grammar_survives_a_spreadsheet(tmp_path, dialect, title):
+    path = tmp_path / "g.csv"
+    pt.write_grammar(pt.learn(["p a t a", "t a p a"]), path)
+    rows = title + [line.split("\t") for line in path.read_text().splitlines()]
+    with path.open("w", newline="") as file:
+        csv.writer(file, **dialect).writerows(row + [""] * (7 - len(row)) for row in rows)
+    assert scores(path, ["p a p a", "p t a"]) == [1, 0]

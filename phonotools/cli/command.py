@@ -13,11 +13,18 @@ from dataclasses import is_dataclass
 from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from phonotools import __version__
 from phonotools.messages import DataError, UsageError, log, progress_bar
 
 SECONDS_BEFORE_PROGRESS = 0.5
+
+
+class _PlainHelp(TyperCommand):
+    def get_help(self, ctx: Any) -> str:
+        """Every argument is text, so naming its type says nothing."""
+        return super().get_help(ctx).replace(" <str>", " " * 6)
 
 
 class Command:
@@ -28,8 +35,10 @@ class Command:
         self.app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
         self.app.command(
             self.name,
-            help=f"{inspect.getdoc(function)}\n\n\b\n{inspect.cleandoc(example)}",
-            epilog=f"See: man {self.name}",
+            cls=_PlainHelp,
+            help=inspect.getdoc(function),
+            # The example comes last, where it stays on the screen.
+            epilog=f"\b\n{inspect.cleandoc(example)}\n\nSee: man {self.name}",
             context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
         )(_with_flat_options(function))
 

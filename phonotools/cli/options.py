@@ -11,7 +11,9 @@ from phonotools.messages import check_choice, note
 if TYPE_CHECKING:
     from phonotools.streams.stream import Stream
 
-File = Annotated[str, Argument(metavar="[FILE]", help="The input; - or nothing is stdin.")]
+File = Annotated[
+    str, Argument(metavar="FILE", help="The input; - or nothing is stdin.", show_default=False)
+]
 Form = Annotated[str | None, Option(metavar="COL", help="The column that holds the words.")]
 Count = Annotated[
     str | None, Option(metavar="COL", help="The column that says how often a row counts.")

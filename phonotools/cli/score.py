@@ -11,7 +11,7 @@ from phonotools.messages import UsageError
 
 def score(
     grammars: Annotated[
-        list[str], Argument(metavar="GRAMMAR...", help="A grammar's file, NAME=FILE, or -.")
+        list[str], Argument(metavar="GRAMMAR", help="A grammar's file, NAME=FILE, or -.")
     ],
     *,
     file: Annotated[str, Option("-i", "--input", metavar="FILE", help="The words.")] = "-",

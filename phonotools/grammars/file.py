@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 
 _TRAINING = ("words", "sha256")
 _NUMERIC = ("weight", "observed", "expected", "ratio", "step", "stability", "count")
-_TEXT = ("tier", "factor", "status")
+_TEXT = ("tier", "part", "factor", "status")
 
 
 def write_grammar(grammar: Grammar, path: FilePath | None = None, to: str = "tsv") -> None:
@@ -107,7 +107,10 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
     names = rows.column_names
     if "kind" not in header and "status" in names and "weight" in names:
         raise DataError("a grammar has either status or weight; delete one of the columns")
-    kind = header.pop("kind", "weighted" if "weight" in names else "factor")
+    categorical = "syllable" if "part" in names else "factor"
+    if "kind" not in header and not len(rows):
+        raise DataError("the grammar has no rows; add some")
+    kind = header.pop("kind", "weighted" if "weight" in names else categorical)
     if kind not in KINDS:
         raise DataError(f"unknown ##kind '{shorten(kind)}'; choose from {', '.join(KINDS)}")
     for name in KINDS[kind].columns:
@@ -122,8 +125,6 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
             defined = pc.is_in(rows["tier"], pa.array([tier.name for tier in tiers]))
             _require(defined, "no ##tier line defines this row's tier")
     if kind == "factor" and "polarity" not in header:
-        if not len(rows):
-            raise DataError("the grammar has no rows; add some")
         statuses = set(pc.unique(rows["status"]).to_pylist())
         header["polarity"] = (
             "positive" if ILLICIT not in statuses and "licit" in statuses else "negative"

@@ -160,7 +160,7 @@ def row_counts(table: pa.Table, column: int | None) -> Floats:
     """How often each row counts."""
     if column is None:
         return np.ones(len(table))
-    counts = numbers(table.column(column), table.column_names[column])
+    counts = numbers(table.column(column), table.column_names[column], counts=True)
     for row in np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))[:1]:
         raise DataError(
             f"the count '{table.column(column)[row]}' is not a number of at least 0; correct it",

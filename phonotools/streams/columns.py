@@ -14,7 +14,8 @@ Column = str | int
 
 MISSING = ("", "na", "n/a", "#n/a", "nan")
 _NUMBER = r"^[-+−]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?|inf|infinity)$"
-_THOUSANDS = r"^[-+−]?[1-9][0-9]{0,2},[0-9]{3}$"
+_THOUSANDS = r"^[-+−]?[1-9][0-9]{0,2}MARK[0-9]{3}$"
+_THOUSANDS_MARKS = {",": "drop the comma or write a point", ".": "drop the point or add a 0"}
 
 
 def short_name(name: str) -> str:
@@ -87,8 +88,11 @@ def is_number_or_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING or is_number(cell)
 
 
-def numbers(column: pa.Array | pa.ChunkedArray, name: str) -> Floats:
-    """A column as floats, with NaN where a value is missing. A decimal comma is understood."""
+def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = False) -> Floats:
+    """A column as floats, with NaN where a value is missing. A decimal comma is understood.
+
+    Among `counts`, which are mostly whole, even a point may stand for thousands.
+    """
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return to_numpy(column).astype(np.float64)
     cells, places = distinct(texts(column))
@@ -101,9 +105,12 @@ def numbers(column: pa.Array | pa.ChunkedArray, name: str) -> Floats:
             raise DataError(message, row=int(np.argmax(places == index)))
 
     refuse(pc.invert(pc.match_substring_regex(plain, _NUMBER)), "is not a number; correct it")
-    ambiguous = pc.match_substring_regex(plain, _THOUSANDS)
-    if not pc.any(pc.and_not(pc.match_substring(plain, ","), ambiguous)).as_py():
-        refuse(ambiguous, "may be thousands or decimals; drop the comma or write a point")
+    for mark, advice in _THOUSANDS_MARKS.items():
+        marked = pc.match_substring(plain, mark)
+        ambiguous = pc.match_substring_regex(plain, _THOUSANDS.replace("MARK", re.escape(mark)))
+        is_doubtful = mark == "," or (counts and not pc.all(marked).as_py())
+        if is_doubtful and not pc.any(pc.and_not(marked, ambiguous)).as_py():
+            refuse(ambiguous, f"may be thousands or decimals; {advice}")
     plain = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
     values: Floats = to_numpy(plain.cast(pa.float64()))[places]
     return values

@@ -15,7 +15,7 @@ from phonotools.messages import DataError, note, plural, shorten
 from phonotools.streams.arrays import Ints
 from phonotools.streams.cells import FIRST_ROWS, Rows, read_rows
 from phonotools.streams.columns import texts
-from phonotools.streams.header import find_header
+from phonotools.streams.header import MAX_TITLE_ROWS, find_header
 from phonotools.streams.sources import FilePath, Source
 from phonotools.streams.stream import Batch, Stream, slices
 
@@ -102,6 +102,11 @@ def _read_text(source: Source, dialect: Dialect, names: list[str]) -> Stream:
     rows, filled = next(blocks, (None, np.zeros(0, int)))
     if rows is None:
         raise DataError("the input is empty; check the file or the command before", source.name)
+    firsts = rows[:MAX_TITLE_ROWS].column(0).to_pylist()
+    if "##version" in firsts[1:] and not firsts[0].startswith("##"):
+        note(f"{source.name}: skipped the title '{shorten(firsts[0])}'")
+        top = firsts.index("##version")
+        rows, filled = rows[top:], filled[top:]
     metadata, start = _metadata(rows, source.name)
     head = rows[start : start + FIRST_ROWS].to_lists()
     if not head:
