@@ -90,7 +90,7 @@ def _doomed(banned: Mask, relation: str) -> list[Mask]:
         if relation == "precedence":  # a subsequence always stands between the two edges
             leftward, rightward = longer[EDGE].copy(), longer[..., EDGE].copy()
         else:
-            leftward, rightward = longer.all(axis=0), longer.all(axis=-1)
+            leftward, rightward = np.asarray(longer.all(axis=0)), np.asarray(longer.all(axis=-1))
             if longer.ndim > 2:  # only padding stands before the initial edge
                 leftward[EDGE] = longer[EDGE, EDGE]
         rightward[..., EDGE] = False  # and nothing after the final one

@@ -37,8 +37,8 @@ class Terms:
             [classes.members, np.eye(len(segments), dtype=bool)[loose]]
         )
         self.sizes = self.members.sum(axis=1)
-        self.lists = lists_of(*np.nonzero(self.members), len(self))
-        self._texts = [*map(str, classes.bundles), *(escape(segments[s]) for s in loose)]
+        self.lists = _marked_lists(self.members)
+        self._texts = [*map(str, classes.bundles), *(escape(segments[s]) for s in loose.tolist())]
         self.is_literal = np.arange(len(self)) > len(classes)
         self.features = np.array([0, *(len(b.values) for b in classes.bundles), *[0] * len(loose)])
 
@@ -62,7 +62,7 @@ class Terms:
                 wider &= ~above[parent]
         children, parents = order[np.array(links, int).reshape(-1, 2)].T
         by_child = np.argsort(children, kind="stable")
-        return lists_of(children[by_child], parents[by_child], len(self))
+        return _lists(children[by_child], parents[by_child], len(self))
 
     def factors(self, patterns: Ints) -> pa.Array:
         """The texts of patterns, each a row of terms."""
@@ -88,7 +88,7 @@ class Terms:
         """The table over symbols of the cells that fit any of the patterns."""
         table = np.zeros((len(self),) * patterns.shape[1], bool)
         table[tuple(patterns.T)] = True
-        holders = lists_of(*np.nonzero(self.members.T), self.members.shape[1])
+        holders = _marked_lists(self.members.T)
         for _ in range(table.ndim):
             table = np.moveaxis(unions(holders, table), 0, -1)
         return table
@@ -117,12 +117,17 @@ def default_max_features(
     return None
 
 
-def lists_of(owners: Ints, values: Ints, count: int) -> Ints:
+def _lists(owners: Ints, values: Ints, count: int) -> Ints:
     """Each owner's values as a row, padded with NONE. The owners must be in order."""
     lengths = np.bincount(owners, minlength=count)
     lists = np.full((count, lengths.max(initial=1)), NONE, np.int32)
     lists[owners, ranges(np.zeros(count, int), lengths)] = values
     return lists
+
+
+def _marked_lists(matrix: Mask) -> Ints:
+    rows, columns = np.nonzero(matrix)
+    return _lists(rows, columns, len(matrix))
 
 
 def unions(lists: Ints, rows: NDArray[Any]) -> NDArray[Any]:

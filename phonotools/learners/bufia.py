@@ -19,7 +19,7 @@ from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
 from phonotools.grammars.terms import Terms, check_max_features, default_max_features
 from phonotools.grammars.windows import EDGE, RELATIONS, table_size, windows
 from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.rows import stack, tier_rows
+from phonotools.learners.rows import stack, tier_rows, unseen_segments
 from phonotools.messages import check_choice, note, plural
 from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
@@ -59,6 +59,8 @@ def learn(
             factors = terms.factors(patterns)
             tables.append(tier_rows(tier, factors, status=status, fits=terms.fitting(patterns)))
             spelt_out += int(terms.is_literal[patterns].any(axis=1).sum())
+        if polarity == "positive" and not edges and k > 1:  # else they could be a short word
+            tables.append(unseen_segments(tier, corpus))
     if spelt_out:
         note(f"{plural(spelt_out, 'pattern')} must name segments, which no bundle singles out")
     return Grammar("factor", stack(tables), {"max-features": str(max_features or "all")}, features)

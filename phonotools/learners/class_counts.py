@@ -64,7 +64,7 @@ class Concordance:
             grid[ends <= 0] = EDGE
             grid[:, self._k - 1 :][ends[:, self._k - 1 :] < 0] = words.values + 1
             symbols = np.arange(len(words.segments) + 1)[:, None, None]
-            sheet = unions(self._terms.lists, pack(grid.T == symbols))
+            sheet = unions(self._terms.lists, pack(symbols == grid.T))
             self._sheets[first] = np.ascontiguousarray(sheet.swapaxes(0, 1))
         return self._sheets[first]
 

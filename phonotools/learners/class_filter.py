@@ -26,7 +26,7 @@ from phonotools.phonology.features import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask
 
-MOST_CLASSES = (0, 800, 60, 20, 10, 6, 5, 4)  # by default, for k = 1, 2, 3…
+MOST_CLASSES = (0, 1500, 60, 20, 10, 6, 5, 4)  # by default, for k = 1, 2, 3…
 MAX_CANDIDATES = 1 << 23
 ANY = 1  # the term []
 
@@ -73,7 +73,7 @@ def sift(
 
 
 def _candidates(terms: Terms, table: Features, k: int, edges: bool) -> Mask:
-    """The table of the patterns to test. All the segments are a class only if they share a value."""
+    """The patterns to test, as a table. `[]` is a class only if all the segments share a value."""
     if len(terms) ** k > MAX_CANDIDATES:
         raise TooManyPatterns
     patterns = symbols_of(np.arange(len(terms) ** k), len(terms) - 1, k)
@@ -130,4 +130,4 @@ class PatternCounter:
             if under.any():
                 banned = banned | terms.union(patterns[under])
                 pending = pending[terms.meeting(~banned).ravel()[pending]]
-        return banned
+        return np.asarray(banned)
