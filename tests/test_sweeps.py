@@ -21,6 +21,7 @@ def stabilities(grammar):
         ("filter", {}, "0.001 0.01 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1"),
         ("filter", {"theta_max": 0.15, "edges": True}, "0.001 0.01 0.1 0.15"),
         ("filter", {"schedule": [1e-5, 0.5]}, "0.00001 0.5"),
+        ("maxent", {"theta_max": 0.1}, "0.001 0.01 0.1"),
     ],
 )
 def test_each_grammar_is_that_of_a_separate_run(tmp_path, model, options, thetas):

@@ -1,0 +1,68 @@
+"""pt-gen: make nonce words from a grammar."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from phonotools.cli.command import Command
+from phonotools.cli.options import Features, Form, Reading, Vowels, Writing, announce_wait, given
+from phonotools.messages import UsageError
+
+
+def gen(
+    grammar: Annotated[str, Argument(metavar="GRAMMAR", help="A grammar's file, or -.")],
+    *,
+    length: Annotated[
+        str | None, Option(metavar="N|N-M", help="How many segments a word has.")
+    ] = None,
+    template: Annotated[
+        str | None,
+        Option(metavar="'C V C V'", help="A word's slots: C, V, a segment, {p t k} or [+son]."),
+    ] = None,
+    segments: Annotated[
+        str | None, Option(metavar="'p t a'", help="Make words of these segments only.")
+    ] = None,
+    number: Annotated[
+        int | None,
+        Option("-n", "--number", metavar="N", help="Draw N different words; else all are listed."),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="S", help="The seed for -n.")] = None,
+    uniform: Annotated[
+        bool, Option("--uniform", help="Draw with no regard to a grammar's weights.")
+    ] = False,
+    status: Annotated[
+        list[str] | None,
+        Option("--status", metavar="STATUS", help="licit (the default), marginal or illicit."),
+    ] = None,
+    violations: Annotated[
+        str | None, Option(metavar="N|N-M", help="How many violations a word has.")
+    ] = None,
+    pairs: Annotated[
+        bool, Option("--pairs", help="Licit words, each with a twin that has one violation.")
+    ] = False,
+    exclude: Annotated[
+        str | None, Option(metavar="FILE", help="Leave out these real words.")
+    ] = None,
+    features: Features = None,
+    vowels: Vowels = None,
+    form: Form = None,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """List a grammar's words of a length or a template, or draw a sample of them."""
+    from phonotools.grammars.generation import generate
+
+    if grammar == exclude == "-":
+        raise UsageError("stdin can hold only one input; give --exclude a file")
+    if exclude is None and reading != Reading():
+        raise UsageError("--sep, --header, --encoding and --segmented are for --exclude; drop them")
+    announce_wait(grammar)
+    options = given(length=length, template=template, segments=segments, number=number, seed=seed)
+    options |= given(status=status, violations=violations, features=features, vowels=vowels)
+    real = None if exclude is None else reading.open(exclude, form)
+    writing.write(
+        generate(grammar, uniform=uniform, pairs=pairs, exclude=real, form=form, **options)
+    )
+
+
+main = Command(gen, "pt-gen g.tsv --template 'C V C V' -n 20 --exclude words.txt")

@@ -1,0 +1,72 @@
+"""Automata with a cost on each arc, and the ways to combine them and keep them small."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.grammars.automaton import MAX_ARCS, Automaton, product
+from phonotools.grammars.windows import EDGE
+from phonotools.messages import DataError
+from phonotools.streams.arrays import Floats, Ints, distinct
+
+_TOO_LARGE = (
+    "the grammar's automaton is too large to generate from; narrow it with --segments or "
+    "--template, or learn with a lower -k or smaller tiers"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A word costs the sum of `costs[state, symbol]` along its path; infinity rules it out.
+
+    As in an Automaton, state 0 is the start and column 0 ends the word.
+    """
+
+    targets: Ints
+    costs: Floats
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def beside(self, other: "Machine") -> "Machine":
+        """The machine in which a word costs the sum of its costs in these two."""
+        joint, (own, others) = _reachable(self._with_sink(), other._with_sink())
+        return Machine(joint.targets, own + others).minimal()
+
+    def minimal(self) -> "Machine":
+        """The same costs with no state that cannot be reached, or that acts like another."""
+        automaton, (costs,) = _reachable(self._with_sink())
+        groups = row_numbers(costs)
+        while True:
+            finer = row_numbers(np.column_stack([groups, groups[automaton.targets]]))
+            if finer.max() == groups.max():
+                firsts = np.unique(groups, return_index=True)[1]
+                return Machine(groups[automaton.targets[firsts]].astype(np.int64), costs[firsts])
+            groups = finer
+
+    def _with_sink(self) -> "Machine":
+        """Lead all forbidden arcs to one dead state, so that nothing is explored beyond them."""
+        costs = np.vstack([self.costs, np.full(self.costs.shape[1], np.inf)])
+        targets = np.where(np.isinf(costs), len(self), np.vstack([self.targets, self.targets[0]]))
+        targets[:, EDGE] = 0
+        return Machine(targets, costs)
+
+
+def check_size(cells: float, limit: int = MAX_ARCS) -> None:
+    if cells > limit:
+        raise DataError(_TOO_LARGE)
+
+
+def row_numbers(table: Ints | Floats) -> Ints:
+    """Number the distinct rows from 0, in order of appearance."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(table))]
+    return distinct(pa.Array.from_buffers(pa.binary(table[0].nbytes), len(table), buffers))[1]
+
+
+def _reachable(*machines: Machine) -> tuple[Automaton, list[Floats]]:
+    try:
+        joint, states = product([Automaton(machine.targets) for machine in machines])
+    except DataError:
+        raise DataError(_TOO_LARGE) from None
+    return joint, [machine.costs[own] for machine, own in zip(machines, states, strict=True)]
