@@ -138,13 +138,26 @@ def test_cross_validation_equals_a_plain_loop():
     samples = [Sample(gold + random.normal(size=30), gold) for _ in range(6)]
     found = cross_validate(samples, "pearson", ["pearson"], folds=5, repeats=1, seed=7)
     fold = np.random.default_rng(7).permutation(30) % 5
+    pooled = np.zeros(30)
     for k in range(5):
         test = fold == k
         best = np.argmax([np.corrcoef(s.score[~test], gold[~test])[0, 1] for s in samples])
         assert found.winner[k] == best
-        assert found.held_out[0, k] == pytest.approx(
-            np.corrcoef(samples[best].score[test], gold[test])[0, 1]
-        )
+        pooled[test] = stats.zscore(samples[best].score)[test]
+    assert len(set(found.winner)) > 1
+    assert found.held_out.item() == pytest.approx(np.corrcoef(pooled, gold)[0, 1])
+
+
+def test_a_held_out_threshold_is_fitted_without_the_item():
+    sample = rated(4, 25, tied=False)
+    sample = Sample(sample.score, (sample.gold > 0) * 1.0)
+    right = []
+    for item, others in enumerate(1 - np.eye(25)):
+        threshold = best_threshold(sample.score, sample.gold == 1, others[None])[0]
+        right.append((sample.score[item] >= threshold) == sample.gold[item])
+    found = cross_validate([sample], "accuracy", ["accuracy"], folds=25, repeats=1, seed=0)
+    assert found.held_out.item() == pytest.approx(np.mean(right))
+    assert np.mean(right) < whole(sample, "accuracy")[0]
 
 
 def test_cross_validation_removes_the_gain_from_choosing_among_noise():

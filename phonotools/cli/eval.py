@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -89,8 +90,7 @@ def run(
     check_choice("--to", to, TABLES + STYLES)
     if wide and to in TABLES:
         raise UsageError(f"--wide is for text, markdown and latex, not {to}; drop it")
-    named = [study.gold, study.group, study.subject, *(study.by or ()), *(study.score or ())]
-    table = evaluate(reading.open(file, *named), zscore=not raw, **given(**vars(study)))
+    table = evaluate(partial(reading.open, file), zscore=not raw, **given(**vars(study)))
     if to in TABLES:
         write_table(table, output, to)
         return

@@ -59,6 +59,13 @@ def _centred(values: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     return origin[:, 0] + mean * unit, shifted - mean[:, None], unit
 
 
+def standardised(values: Floats) -> Floats:
+    """Z-scores; NaN throughout if the values are constant or any is infinite."""
+    with np.errstate(invalid="ignore"):
+        deviations = _centred(values, np.ones((1, len(values))))[1][0]
+        return ratio(deviations, deviations.std())
+
+
 def least_squares(x: Floats, y: Floats, weights: Floats) -> Line:
     """Fit y = intercept + slope * x; x and y may also have a row per sample."""
     with np.errstate(invalid="ignore", over="ignore"):
@@ -72,7 +79,7 @@ def least_squares(x: Floats, y: Floats, weights: Floats) -> Line:
         return Line(r, y_mean - slope * x_mean, slope, r * r, deviance)
 
 
-def _midranks(values: Floats, weights: Floats) -> Floats:
+def midranks(values: Floats, weights: Floats) -> Floats:
     """Rank the items within each sample, ties sharing their mean, centred on 0."""
     level = levels(values)
     totals = level_totals(level, weights)
@@ -83,7 +90,7 @@ def _midranks(values: Floats, weights: Floats) -> Floats:
 
 def spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
     """Spearman's rho: Pearson's r between the ranks."""
-    rx, ry = _midranks(x, weights), _midranks(y, weights)
+    rx, ry = midranks(x, weights), midranks(y, weights)
     weighted = rx * weights
     spread = np.sqrt(_dot(weighted, rx) * _dot(ry * weights, ry))
     return np.clip(ratio(_dot(weighted, ry), spread), -1, 1)

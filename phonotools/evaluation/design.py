@@ -50,6 +50,8 @@ class Design:
     pairing: str | None = None
 
     def __post_init__(self) -> None:
+        for text in self.where:
+            Condition.parse(text)
         if self.pairing is not None:
             check_choice("--pairing", self.pairing, PAIRINGS)
         if self.threshold is not None and (not self.positive or self.is_paired):

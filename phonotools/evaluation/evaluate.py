@@ -1,7 +1,7 @@
 """Scored words against judgements, as one table."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -23,6 +23,7 @@ from phonotools.evaluation.trials import Trials, read_trials
 from phonotools.messages import UsageError, check_choice, note
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.stream import Stream
 
 T = TypeVar("T", bound=Column)
 Columns = Column | Sequence[Column]
@@ -37,7 +38,7 @@ SCHEMA = pa.schema(
 
 
 def evaluate(
-    words: Tabular,
+    words: Tabular | Callable[..., Stream],
     gold: Column,
     *,
     score: Columns = (),
@@ -82,7 +83,9 @@ def evaluate(
         confidence=confidence, baseline=baseline, select=select, folds=folds, repeats=repeats,
         seed=seed,
     )  # fmt: skip
-    trials = read_trials(as_stream(words, *design.columns), design)
+    # A command gives the function that opens its input, so that bad usage is refused first.
+    stream = words(*design.columns) if callable(words) else as_stream(words, *design.columns)
+    trials = read_trials(stream, design)
     _check_models(trials, design, analysis)
     return pa.Table.from_pylist(list(_rows(trials, design, analysis)), SCHEMA)
 

@@ -78,15 +78,10 @@ def is_classification(metric: str) -> bool:
     return metric in CLASSIFICATION or metric.startswith(PER_LABEL)
 
 
-def measure(
-    sample: Sample,
-    metrics: Sequence[str],
-    weights: Floats,
-    training: Floats | None = None,
-) -> Floats:
+def measure(sample: Sample, metrics: Sequence[str], weights: Floats) -> Floats:
     """Return a row per metric and a column per row of weights; NaN is undefined.
 
-    A free threshold is fitted under the `training` weights, by default the same ones.
+    A free threshold is fitted afresh under each row.
     """
     if not len(sample):
         return np.full((len(metrics), len(weights)), np.nan)
@@ -104,7 +99,7 @@ def measure(
     if not sample.can_classify:
         found |= dict.fromkeys(filter(is_classification, wanted), np.full(len(weights), np.nan))
     elif any(map(is_classification, wanted)):
-        threshold = sample.thresholds(weights if training is None else training)
+        threshold = sample.thresholds(weights)
         accepted, positive = sample.score >= threshold[:, None], sample.gold == 1
         found |= classification(accepted, positive, weights)
         for label, items in sample.labels.items():

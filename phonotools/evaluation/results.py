@@ -9,7 +9,6 @@ import numpy as np
 
 from phonotools.evaluation.analysis import Analysis
 from phonotools.evaluation.metrics import (
-    CORRELATIONS,
     REGRESSION,
     Sample,
     measure,
@@ -25,7 +24,6 @@ from phonotools.streams.arrays import Floats
 
 # Beyond this, the differences between all pairs would bury the models' own rows.
 MOST_MODELS_COMPARED = 12
-SMALLEST_FOLD = 3
 # These depend on a model's scale, so their differences mean nothing.
 _INCOMPARABLE = ("intercept", "slope")
 
@@ -102,14 +100,14 @@ def _with_interval(result: Result, resampled: Floats, confidence: float) -> Resu
 
 
 def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator[Result]:
-    """The mean figures of the chosen model on held-out items, and how often each was chosen."""
+    """The held-out figures, as means over the repeats, and how often each was chosen."""
     if analysis.select is None:
         return
     sample = next(iter(samples.values()))
-    # A line would be fitted to the fold itself, so nothing about it is held out.
+    # A line would be fitted to the judgements themselves, so nothing about it is held out.
     metrics = [name for name in analysis.metrics_of(sample) if name not in REGRESSION]
     blank = Result("(selected)", "", math.nan, len(sample), kind="held-out")
-    if len(sample) < analysis.folds * (SMALLEST_FOLD if analysis.select in CORRELATIONS else 1):
+    if len(sample) < analysis.folds:
         for metric in metrics:
             yield replace(blank, metric=metric, note="too few items for the folds; lower --folds")
         return
@@ -118,13 +116,13 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
     folds = len(selection.winner)
     for metric, values in zip(metrics, selection.held_out, strict=True):
         defined = values[~np.isnan(values)]
-        note = f"undefined in {folds - len(defined):,} of {folds:,} folds"
+        note = f"undefined in {len(values) - len(defined):,} of {len(values):,} repeats"
         yield replace(
             blank,
             metric=metric,
             value=float(defined.mean()) if len(defined) else math.nan,
             n=size(sample, metric),
-            note=note if len(defined) < folds else "",
+            note=note if len(defined) < len(values) else "",
         )
     for index, model in enumerate(samples):
         won = selection.winner == index

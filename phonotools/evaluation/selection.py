@@ -1,27 +1,28 @@
 """Choosing among models by repeated cross-validation over the judged items."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from phonotools.evaluation.metrics import Sample, measure
+from phonotools.evaluation.correlation import midranks, standardised
+from phonotools.evaluation.metrics import Sample, is_classification, measure
 from phonotools.evaluation.resampling import blocks
-from phonotools.streams.arrays import Floats, Ints
+from phonotools.messages import progress
+from phonotools.streams.arrays import Floats, Ints, Mask
 
 # Figures that agree to this many decimals tie, so that rounding never picks a winner.
 DECIMALS = 12
 
 
 class Selection(NamedTuple):
-    """What happened in each fold."""
-
     winner: Ints
-    """The index of the model chosen, or -1 if the criterion was undefined for all."""
-    tied: Floats
-    """1 where a later model was as good as the winner."""
+    """For each fold, the model chosen, or -1 if the criterion was undefined for all."""
+    tied: Mask
+    """For each fold, whether a later model was as good as the winner."""
     held_out: Floats
-    """The winner's figures on the fold: a row per metric."""
+    """A row per metric and a column per repeat."""
 
 
 def cross_validate(
@@ -33,31 +34,60 @@ def cross_validate(
     repeats: int,
     seed: int,
 ) -> Selection:
-    """Pick the best model without each fold, then measure it on that fold alone.
+    """Score each fold by the model that is best without it, and measure all the folds together.
 
-    The samples are of the same items. Of equally good models the first wins. A free
-    threshold is also fitted without the fold. Folds are measured one by one and never
-    pooled, since different models' scores need not share a scale.
+    The samples are of the same items. Of equally good models the first wins. A free threshold is
+    also fitted without the fold. Folds are pooled because a correlation within a small one is
+    biased towards 0; so a model that always wins keeps its figure for the whole sample.
     """
-    n, random = len(samples[0]), np.random.default_rng(seed)
-    parts = []
-    for _ in range(repeats):
-        fold = random.permutation(n) % folds
-        for block in blocks(folds, n):
-            test = (fold == np.array(block)[:, None]).astype(float)
-            parts.append(_select(samples, criterion, metrics, test))
-    return Selection(*(np.hstack(column) for column in zip(*parts, strict=True)))
+    first, random = samples[0], np.random.default_rng(seed)
+    items, scores = np.arange(len(first)), np.array([sample.score for sample in samples])
+    ranked, linear = _on_one_scale(samples)
+    classifies = any(map(is_classification, metrics))
+    winners, ties, held_out = [], [], np.full((len(metrics), repeats), np.nan)
+    for repeat in progress(range(repeats), "cross-validation"):
+        fold = random.permutation(len(first)) % folds
+        parts = [
+            _choose(samples, criterion, (fold != np.array(block)[:, None]) * 1.0, classifies)
+            for block in blocks(folds, len(first))
+        ]
+        winner, tied, threshold = map(np.hstack, zip(*parts, strict=True))
+        winners.append(winner)
+        ties.append(tied)
+        if (winner < 0).any():
+            continue
+        chosen = winner[fold], items
+        for row, metric in enumerate(metrics):
+            pooled = (linear if metric == "pearson" else ranked)[chosen]
+            if is_classification(metric):
+                pooled = (scores[chosen] >= threshold[fold]) * 1.0
+            sample = replace(first, score=pooled, threshold=1, temperature=None)
+            held_out[row, repeat] = measure(sample, [metric], sample.whole).item()
+    return Selection(np.hstack(winners), np.hstack(ties), held_out)
 
 
-def _select(
-    samples: Sequence[Sample], criterion: str, metrics: Sequence[str], test: Floats
-) -> Selection:
-    training = 1 - test
+def _on_one_scale(samples: Sequence[Sample]) -> tuple[Floats, Floats]:
+    """The models' scores as ranks and as z-scores, unless all are categorical.
+
+    Neither change looks at the judgements, so nothing leaks from a held-out fold.
+    """
+    scores = np.array([sample.score for sample in samples])
+    if np.isin(scores, (0, 0.5, 1)).all():
+        return scores, scores
+    return (
+        np.vstack([midranks(sample.score, sample.whole) for sample in samples]),
+        np.vstack([standardised(sample.predictor) for sample in samples]),
+    )
+
+
+def _choose(
+    samples: Sequence[Sample], criterion: str, training: Floats, classifies: bool
+) -> tuple[Ints, Mask, Floats]:
+    """For each row of weights: the best model, whether it tied, and its threshold."""
     fits = np.vstack([measure(sample, [criterion], training) for sample in samples])
     is_best = fits.round(DECIMALS) == np.fmax.reduce(fits).round(DECIMALS)
     winner = np.where(is_best.any(axis=0), is_best.argmax(axis=0), -1)
-    held_out = np.full((len(metrics), len(test)), np.nan)
-    for index in set(winner.tolist()) - {-1}:
-        won = winner == index
-        held_out[:, won] = measure(samples[index], metrics, test[won], training[won])
-    return Selection(winner, (is_best.sum(axis=0) > 1).astype(float), held_out)
+    threshold = np.full(len(training), np.nan)
+    for index in set(winner.tolist()) - {-1} if classifies else ():
+        threshold[winner == index] = samples[index].thresholds(training[winner == index])
+    return winner, is_best.sum(axis=0) > 1, threshold

@@ -45,7 +45,7 @@ def _wide(rows: list[Row], marks: dict[str, str]) -> list[dict[str, str]]:
     for row in rows:
         start = {"group": row["group"], "model": row["model"], "n": str(row["n"])}
         line = lines.setdefault((row["group"], row["model"]), start)
-        ends = "" if row["low"] is None else f"[{_number(row['low'])}, {_number(row['high'])}]"
+        ends = "" if row["low"] is None else f"({_number(row['low'])}, {_number(row['high'])})"
         cell = [_number(row["value"], "NA"), ends, marks[row["note"]]]
         if str(row["n"]) != line["n"]:
             cell.insert(2, f"n={row['n']}")
