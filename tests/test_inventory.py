@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pytest
 
+from phonotools.learners.models import learn
 from phonotools.messages import DataError
 from phonotools.reports.inventory import take_inventory
 
@@ -29,7 +30,7 @@ def test_counts_weight_the_rows():
 
 
 def test_segments_that_a_grammar_lacks():
-    text = take_inventory(["ɡ a"], known=["g", "a"]).format()
+    text = take_inventory(["ɡ a"], grammar=learn(["g a"])).format()
     assert "U+0261" in text.partition("Unknown to the grammar: 1 segment")[2]
     assert "Look-alikes" in text
 

@@ -1,25 +1,118 @@
 """pt-show: a table or a picture for people."""
 
+import sys
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import File, Output, Reading
+from phonotools.cli.options import Count, Features, File, Form, Output, Reading, Writing, given
+from phonotools.messages import UsageError
+
+
+@dataclass(frozen=True)
+class Showing:
+    """The options that go to `show` as they are."""
+
+    view: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="A grammar: matrix, ratio, observed, expected. Words: inventory. With --gold: "
+            "scatter, box. An evaluation: wide, intervals, curve. Anything: rows.",
+        ),
+    ] = None
+    tier: Annotated[str | None, Option(metavar="NAME", help="Show only this tier.")] = None
+    segments: Annotated[
+        str | None, Option(metavar="'p t k'", help="A matrix of these segments, in this order.")
+    ] = None
+    features: Features = None
+    grammar: Annotated[
+        str | None, Option(metavar="FILE", help="List the segments that this grammar lacks.")
+    ] = None
+    form: Form = None
+    count: Count = None
+    gold: Annotated[
+        str | None, Option(metavar="[NAME=]COL", help="Set the scores against these judgements.")
+    ] = None
+    score: Annotated[
+        list[str] | None, Option(metavar="[NAME=]COL", help="This column, not every score:NAME.")
+    ] = None
+    where: Annotated[
+        list[str] | None, Option(metavar="COL=VALUE", help="Only these rows; != for the others.")
+    ] = None
+    by: Annotated[list[str] | None, Option(metavar="COL", help="Average rows into items.")] = None
+    group: Annotated[str | None, Option(metavar="COL", help="Mark each group apart.")] = None
+    subject: Annotated[str | None, Option(metavar="COL", help="Z-score each subject.")] = None
+    positive: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="The judgements are labels; this is good.")
+    ] = None
+    temperature: Annotated[float | None, Option(metavar="T", help="Show exp(score / T).")] = None
+    labels: Annotated[bool | None, Option("--labels", help="Name a scatter plot's points.")] = None
+    metric: Annotated[
+        list[str] | None, Option(metavar="NAME,...", help="Only these metrics of an evaluation.")
+    ] = None
 
 
 def show(
     file: File = "-",
     *,
-    view: str | None = None,
-    to: Annotated[str | None, Option(metavar="FORMAT", help="text, markdown or latex.")] = None,
-    output: Output = None,
+    showing: Showing,
+    restate: Annotated[
+        str | None,
+        Option(
+            "--as", metavar="FORM", help="Restate a grammar: linear, positive, negative, features."
+        ),
+    ] = None,
+    max_features: Annotated[
+        int | None, Option(metavar="N", help="--as features: the most features in a bundle.")
+    ] = None,
     reading: Reading,
+    output: Output = None,
+    to: Annotated[
+        str | None,
+        Option(metavar="FORMAT", help="text, markdown, latex, tsv, arrow, png, svg or pdf."),
+    ] = None,
+    font: Annotated[str | None, Option(metavar="NAME", help="A picture's font.")] = None,
 ) -> None:
-    """Show a grammar, words, scored words or an evaluation as a table or a picture."""
-    from phonotools.reports.show import show as shown
+    """Show a grammar, words, scored words or an evaluation as a table or a picture.
 
-    shown(reading.open(file), view).write(output, to)
+    The format follows the ending of -o FILE, and is otherwise text.
+    """
+    from phonotools.reports import show as library
+    from phonotools.reports.report import PICTURES, output_format
+
+    to, options = output_format(output, to, font), given(**vars(showing))
+    on_terminal = output in (None, "-") and sys.stdout.isatty()
+    if to in PICTURES and on_terminal:
+        raise UsageError(f"a terminal cannot show a picture; give -o FILE.{to}")
+    if file == showing.grammar == "-":
+        raise UsageError("stdin can hold only one input; give the words as FILE")
+    if restate is not None or max_features is not None:
+        library.check_restating(restate, max_features)
+    if restate is None:
+        data = reading.open(file, *library.named_columns(options))
+        library.show(data, **options).write(output, to, font)
+        return
+    from phonotools.grammars.file import grammar_stream
+
+    is_file = to in ("tsv", "arrow") or (to is None and not on_terminal)
+    features = options.pop("features", None)
+    if is_file and options:
+        raise UsageError(f"--{next(iter(options))} does not apply to a grammar file; drop it")
+    grammar = library.restate(reading.open(file), restate, features, max_features)
+    if is_file:
+        Writing(output, to or "tsv").write(grammar_stream(grammar))
+    else:
+        library.show(grammar, **options).write(output, to, font)
 
 
-main = Command(show, "pt-tier vowels words.txt | pt-learn | pt-show")
+main = Command(
+    show,
+    """
+    pt-tier vowels words.txt | pt-learn | pt-show
+    pt-show g.tsv --view ratio -o ratios.pdf
+    pt-score g.tsv < judged.tsv | pt-show --gold rating -o ratings.pdf
+    """,
+)

@@ -12,7 +12,7 @@ from wcwidth import wcswidth
 from phonotools.grammars.binding import bind, check_named_segments
 from phonotools.grammars.grammar import ILLICIT, Grammar
 from phonotools.grammars.patterns import factor_tokens
-from phonotools.messages import DataError, UsageError, listing, plural
+from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import PREFIX, Tier
@@ -55,8 +55,6 @@ class GrammarReport(Report):
         self.grammar = grammar if tier is None else _one_tier(grammar, tier)
         if view is None and self.segments is not None:
             self.view = "matrix"
-        if self.view not in (None, "rows"):
-            self._matrices()  # so that a view that cannot be had fails here
 
     def format(self, style: Style = "text") -> str:
         grammar = self.grammar
@@ -162,6 +160,10 @@ class GrammarReport(Report):
         chart = features_for(chosen, self.features or grammar.features or grammar.notation)
         if self.features is not None:
             chart.require(chosen)
+        elif unplaced := sorted(set(chosen).difference(chart.segments)):
+            note(
+                f"{chart.source} lacks {listing(unplaced, 12)}; --features would put them in order"
+            )
         return by_sonority(chosen, chart)
 
     def _format_matrix(self, pairs: Pairs, style: Style) -> str:

@@ -1,7 +1,6 @@
 """What a word list is made of, so that its faults are found before a grammar is learnt from it."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.grammars.binding import bind
+from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, plural, shorten
 from phonotools.phonology.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.corpus import Corpus, check_inventory_size
@@ -114,11 +115,11 @@ def take_inventory(
     form: Column | None = None,
     count: Column | None = None,
     features: FeatureOption = None,
-    known: Collection[str] | None = None,
+    grammar: Grammar | None = None,
 ) -> Inventory:
     """Count a word list's segments, classify them, and mark the rare ones and the look-alikes.
 
-    `known` is the inventory of a grammar: a column says which segments it has, and look-alikes
+    Given a grammar, a column says which segments it knows, and look-alikes
     are sought in it too.
     """
     source = load_features(features)
@@ -134,6 +135,7 @@ def take_inventory(
     segments = sorted(tally.tokens, key=lambda segment: (-tally.tokens[segment], segment))
     chart = features_for(segments, source)
     classes = _classes(chart)
+    known = None if grammar is None else bind(grammar, segments, source).inventory
     alike = defaultdict(list)
     for segment in sorted({*segments, *(known or ())}):
         alike[appearance(segment)].append(segment)

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import pyarrow as pa
 
 from phonotools.messages import UsageError, check_choice, warn
-from phonotools.reports.tables import Style, _escape_markdown, format_table
+from phonotools.reports.tables import Style, escape, format_table
 from phonotools.streams.sources import FilePath
 from phonotools.streams.writer import FORMATS, open_output, write_table
 
@@ -91,8 +91,7 @@ def _require_matplotlib() -> None:
 
 def caption(text: str, style: Style) -> str:
     """A line of prose between tables. In LaTeX it is a comment, as authors write their own."""
-    text = " ".join(text.split())
-    return {"text": text, "markdown": _escape_markdown(text), "latex": f"% {text}"}[style] + "\n"
+    return (f"% {escape(text, 'text')}" if style == "latex" else escape(text, style)) + "\n"
 
 
 def section(title: str, rows: pa.Table, style: Style) -> str:
@@ -112,11 +111,16 @@ def whole_numbers(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedAr
         return values
 
 
+def several(option: Any) -> list[Any]:
+    """An option that may be given once, several times or not at all."""
+    return [option] if isinstance(option, str | int) else list(option or ())
+
+
 class Rows(Report):
     """Any table as it stands."""
 
-    def __init__(self, rows: pa.Table) -> None:
-        self.rows = rows
+    def __init__(self, rows: pa.Table, advice: str = "drop --view, or write a table") -> None:
+        self.rows, self.advice = rows, advice
 
     def format(self, style: Style = "text") -> str:
         return section("", self.rows, style)
@@ -125,4 +129,4 @@ class Rows(Report):
         return self.rows
 
     def draw(self, canvas: "Canvas") -> None:
-        raise UsageError("these rows make no picture; drop --view, or write a table")
+        raise UsageError(f"these rows make no picture; {self.advice}")

@@ -1,18 +1,113 @@
-"""Recognising what a table holds, and showing it."""
+"""Recognising what a table holds, and choosing its report."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from phonotools.grammars.binding import bind, check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
+from phonotools.messages import UsageError, check_choice
+from phonotools.phonology.charts import FeatureOption, load_features
 from phonotools.phonology.words import is_grammar
-from phonotools.reports.grammar import GrammarReport
+from phonotools.reports import grammar as grammars
+from phonotools.reports import results, scores
 from phonotools.reports.inventory import take_inventory
-from phonotools.reports.report import Report
+from phonotools.reports.report import Report, Rows, several
+from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular, as_stream
 
+_JUDGING = ("gold", "score", "where", "by", "group", "subject", "positive", "temperature", "labels")
 
-def show(data: Grammar | Tabular, view: str | None = None) -> Report:
-    """A grammar or a word list as text for people."""
+
+def show(
+    data: Grammar | Tabular,
+    view: str | None = None,
+    *,
+    tier: str | None = None,
+    segments: str | Iterable[str] | None = None,
+    features: FeatureOption = None,
+    grammar: Grammar | Tabular | None = None,
+    form: Column | None = None,
+    count: Column | None = None,
+    gold: Column | None = None,
+    score: Column | Sequence[Column] | None = None,
+    where: str | Sequence[str] | None = None,
+    by: Column | Sequence[Column] | None = None,
+    group: Column | None = None,
+    subject: Column | None = None,
+    positive: str | Sequence[str] | None = None,
+    temperature: float | None = None,
+    labels: bool | None = None,
+    metric: str | Sequence[str] | None = None,
+) -> Report:
+    """A report on a grammar, words, scored words or an evaluation, whichever `data` is.
+
+    Print it, or `write` it to a file whose ending chooses a table or a picture. The options are
+    those of pt-show(1).
+    """
+    asked = {name: value for name, value in locals().items() if value is not None}
+    del asked["data"]
+
+    def options(kind: str, views: Sequence[str], *names: str) -> dict[str, Any]:
+        if view not in (None, *views):
+            raise UsageError(
+                f"--view cannot be '{view}' for {kind}; choose from {', '.join(views)}"
+            )
+        if stray := [name for name in asked if name not in ("view", *names)]:
+            raise UsageError(f"--{stray[0]} does not apply to {kind}; drop it")
+        return {name: asked[name] for name in names if name in asked}
+
     if not isinstance(data, Grammar):
-        data = as_stream(data)
-        if not is_grammar(data):
-            return take_inventory(data)
-    return GrammarReport(read_grammar(data), view)
+        data = as_stream(data, *named_columns(asked))
+    if isinstance(data, Grammar) or is_grammar(data):
+        chosen = options("a grammar", grammars.VIEWS, "tier", "segments", "features")
+        return grammars.GrammarReport(read_grammar(data), view, **chosen)
+    if view == "rows":
+        options("--view rows", ["rows"])
+        return Rows(data.collect().table)
+    if results.is_evaluation(data):
+        chosen = options("an evaluation", (*results.VIEWS, "rows"), "metric")
+        return results.EvaluationReport(data, view, **chosen)
+    if gold is not None:
+        return scores.ScoresReport(data, view, **options("judged words", scores.VIEWS, *_JUDGING))
+    if view in scores.VIEWS or asked.keys() & _JUDGING:
+        raise UsageError("this needs the judgements; name their column with --gold")
+    chosen = options("words", ("inventory", "rows"), "form", "count", "features", "grammar")
+    if not asked and any(name.startswith("score:") for name in data.names):
+        return Rows(data.collect().table, "name the column of judgements with --gold")
+    if grammar is not None:
+        chosen["grammar"] = read_grammar(grammar)
+    return take_inventory(data, **chosen)
+
+
+def named_columns(options: dict[str, Any]) -> list[str]:
+    """The columns that the options name, which help to find a table's header."""
+    naming = ("form", "count", "gold", "score", "by", "group", "subject")
+    return [str(each).rpartition("=")[2] for name in naming for each in several(options.get(name))]
+
+
+def restate(
+    grammar: Grammar | Tabular,
+    form: str,
+    features: FeatureOption = None,
+    max_features: int | None = None,
+) -> Grammar:
+    """A grammar for the same language: `linear`, `positive`, `negative` or over `features`."""
+    check_restating(form, max_features)
+    grammar = read_grammar(grammar)
+    if form == "features":
+        from phonotools.grammars.restating import as_features
+
+        return as_features(grammar, features, max_features)
+    from phonotools.grammars.conversion import to_linear, to_negative, to_positive
+
+    if features is not None:
+        check_features_are_wanted([grammar])
+        grammar = bind(grammar, features=load_features(features))
+    return {"linear": to_linear, "positive": to_positive, "negative": to_negative}[form](grammar)
+
+
+def check_restating(form: str | None, max_features: int | None) -> None:
+    if max_features is not None and form != "features":
+        raise UsageError("--max-features is for --as features; drop it")
+    check_choice("--as", str(form), ("linear", "positive", "negative", "features"))

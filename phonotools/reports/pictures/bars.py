@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from phonotools.grammars.tally import on_tier
 from phonotools.messages import DataError
 from phonotools.reports.pairs import MAX_SIDE
-from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, WARM, Canvas, text_width
+from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, POINTS, WARM, Canvas
 from phonotools.streams.arrays import to_numpy
 
 _MOST_WEIGHTS, _BARS_ACROSS, _BAR = 40, 40, 0.15
@@ -22,7 +22,6 @@ def draw_inventory(canvas: Canvas, segments: pa.Table) -> None:
     tokens, classes = to_numpy(segments["tokens"]), segments["class"].to_pylist()
     labels = [canvas.legible(each, 16) for each in segments["segment"].to_pylist()]
     shades = {"consonant": DARK, "listed": DARK, "vowel": WARM, "neither": MIDDLE}
-    turned = max(map(text_width, labels)) > _BAR * 0.95
     across = -(-len(labels) // -(-len(labels) // _BARS_ACROSS))
     for start in range(0, len(labels), across):
         part = slice(start, start + across)
@@ -33,11 +32,11 @@ def draw_inventory(canvas: Canvas, segments: pa.Table) -> None:
         axes.set(yscale="log", xlim=(-0.7, across - 0.3), ylim=limits, ylabel="tokens")
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
         axes.yaxis.set_minor_locator(NullLocator())
-        axes.set_xticks(places, labels[part], rotation=90 * turned)
         axes.tick_params("x", length=0)
+        canvas.label_columns(axes, places, labels[part], POINTS)
         axes.grid(axis="y")
-    key = [(Patch(color=shades.get(each, LIGHT)), each) for each in sorted(set(classes))]
-    canvas.legend(canvas.panels[0], key, loc="lower right", bbox_to_anchor=(1, 1), ncols=len(key))
+    canvas.columns = 1
+    canvas.key = {each: Patch(color=shades.get(each, LIGHT)) for each in sorted(set(classes))}
 
 
 def draw_weights(canvas: Canvas, rows: pa.Table) -> None:

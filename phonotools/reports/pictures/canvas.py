@@ -1,6 +1,7 @@
 """Panels of exact sizes, set out so that nothing overlaps, and saved the same way each time."""
 
 import io
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -10,9 +11,11 @@ from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.textpath import TextToPath
+from matplotlib.transforms import ScaledTranslation
 
-from phonotools.messages import UsageError, listing, shorten, warn
+from phonotools.messages import DataError, UsageError, listing, shorten, warn
 from phonotools.phonology.segments import code_points
 
 FONT = "DejaVu Sans"  # it comes with matplotlib, and has the IPA
@@ -30,7 +33,7 @@ MARKERS = "os^DvPX"
 _STYLE: dict[Any, Any] = {
     "font.size": POINTS,
     "text.parse_math": False,
-    "axes.titlesize": POINTS + 1,
+    "axes.titlesize": POINTS,
     "axes.titlelocation": "left",
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
@@ -42,6 +45,13 @@ _STYLE: dict[Any, Any] = {
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
     "legend.frameon": False,
+    "legend.loc": "lower left",
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
+    "legend.handleheight": 1.2,
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.4,
+    "legend.labelspacing": 0.3,
     "lines.linewidth": 1.1,
     "lines.markersize": 4,
 }
@@ -55,15 +65,18 @@ class Canvas:
     def __init__(self, fonts: list[str]) -> None:
         self.figure = Figure(dpi=144)
         FigureCanvasAgg(self.figure)
-        self.panels: list[Axes] = []
+        self.panels: list[Axes | None] = []
+        self.columns: int | None = None  # by default, as many as fit across a page
+        self.key: dict[str, Any] = {}  # the sample that stands beside each label
+        self.footnote = ""
         self.missing: set[str] = set()
         self._fonts = [font_manager.get_font(_font_file(name)) for name in fonts]
 
     def panel(self, width: float, height: float) -> Axes:
         """Axes of this many inches; their labels and legend take more."""
         across, down = self.figure.get_size_inches()
-        self.panels.append(self.figure.add_axes((0, 0, width / across, height / down)))
-        return self.panels[-1]
+        self.panels.append(axes := self.figure.add_axes((0, 0, width / across, height / down)))
+        return axes
 
     def legible(self, text: str, most: int = 60) -> str:
         """The text, with a code point in place of each character that no font has."""
@@ -72,37 +85,90 @@ class Canvas:
         self.missing |= lacking
         return "".join(f"‹{code_points(char)}›" if char in lacking else char for char in text)
 
-    def legend(self, axes: Axes, entries: list[tuple[Any, str]], **placing: Any) -> None:
-        """A key, by default on the right of the axes."""
-        placing = placing or {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        key = axes.legend([each for each, _ in entries], ["-"] * len(entries), **placing)
-        # Given directly, a label that begins with _ would be left out.
-        for text, (_, label) in zip(key.get_texts(), entries, strict=True):
-            text.set_text(self.legible(label))
+    def width_of(self, text: str, points: float = POINTS) -> float:
+        """In inches."""
+        font = font_manager.FontProperties(size=points)
+        return float(TextToPath().get_text_width_height_descent(text, font, False)[0] / 72)
+
+    def end_row(self) -> None:
+        """Leave the rest of a row of the grid empty."""
+        self.panels += [None] * (-len(self.panels) % (self.columns or 1))
+
+    def label_columns(self, axes: Axes, places: Any, labels: list[str], points: float) -> float:
+        """Label evenly spaced columns, and give the size used.
+
+        Crowded labels shrink, then take two lines, and turn only as a last resort, as a turned
+        letter is another letter in the IPA.
+        """
+        unit = np.diff(axes.transData.transform([(0, 1), (1, 1)])[:, 0])[0] / self.figure.dpi
+        room = 0.9 * unit / max(0.01, *(self.width_of(each, points) for each in labels))
+        smallest = min(1, max(5.5 / points, 0.7))
+        lines = 1 if room >= smallest else 2 if 2 * room >= smallest else 0
+        points *= min(1, room * lines) if lines else 1
+        axes.set_xticks(places, labels, size=points, rotation=0 if lines else 90)
+        above = axes.xaxis.get_ticks_position() == "top"
+        for index, label in enumerate(axes.get_xticklabels() if lines else ()):
+            away = (1.6 * (index % lines) + 0.8 * (not above)) * points / 72
+            shift = ScaledTranslation(0, away if above else -away, self.figure.dpi_scale_trans)
+            label.set(transform=label.get_transform() + shift, verticalalignment="baseline")
+        return points
 
     def arrange(self) -> None:
-        """Put the panels in a grid, with as many columns as fit across a page."""
+        """Put the panels in a grid, with the key and the footnote below it."""
         dpi = self.figure.dpi
-        boxes = np.array([axes.get_window_extent().extents for axes in self.panels]) / dpi
-        tight = [axes.get_tightbbox() or axes.bbox for axes in self.panels]
-        outer = np.array([box.extents for box in tight]) / dpi
-        # How far each panel reaches from its lower left corner: left, down, right and up.
-        reach = np.abs(outer - boxes[:, [0, 1, 0, 1]])
-        for columns in range(len(reach), 0, -1):
-            rows = -(-len(reach) // columns)
-            columns = -(-len(reach) // rows)
-            grid = np.zeros((rows * columns, 4))
-            grid[: len(reach)] = reach
+        # Each panel's size, and how far it reaches from its corner: left, down, right and up.
+        sizes, reach = np.zeros((len(self.panels), 2)), np.zeros((len(self.panels), 4))
+        for index, axes in enumerate(self.panels):
+            if axes is not None:
+                outer = axes.get_tightbbox() or axes.bbox
+                sizes[index] = np.divide(axes.bbox.size, dpi)
+                reach[index] = np.abs(outer.extents - np.tile(axes.bbox.p0, 2)) / dpi
+        for most in [self.columns] if self.columns else range(len(reach), 0, -1):
+            rows = -(-len(reach) // most)
+            columns = self.columns or -(-len(reach) // rows)
+            grid = np.pad(reach, ((0, rows * columns - len(reach)), (0, 0)))
             left, down, right, up = np.moveaxis(grid.reshape(rows, columns, 4), 2, 0)
             xs, width = _offsets(left.max(axis=0), right.max(axis=0))
             ys, height = _offsets(up.max(axis=1), down.max(axis=1))
             if width <= PAGE_WIDTH:
                 break
+        width, below = self._add_footer(xs[0], width)
+        height += below
         self.figure.set_size_inches(width, height)
-        for index, (axes, box) in enumerate(zip(self.panels, boxes, strict=True)):
-            x, y = xs[index % columns], height - ys[index // columns]
-            across, tall = box[2:] - box[:2]
-            axes.set_position((x / width, y / height, across / width, tall / height))
+        for index, axes in enumerate(self.panels):
+            if axes is not None:
+                box = np.array([xs[index % columns], height - ys[index // columns], *sizes[index]])
+                axes.set_position(tuple(box / [width, height, width, height]))
+
+    def _add_footer(self, left: float, width: float) -> tuple[float, float]:
+        """Give the figure's width with the footer, and the footer's height."""
+        inches, dpi, height = self.figure.dpi_scale_trans, self.figure.dpi, 0.0
+        if self.footnote:
+            lines = textwrap.fill(self.legible(self.footnote, 300), int((width - left) * 18))
+            text = self.figure.text(left, MARGIN, lines, size=7, va="bottom", transform=inches)
+            box = text.get_window_extent()
+            width, height = max(width, box.x1 / dpi + MARGIN), box.height / dpi + MARGIN
+        for columns in range(len(self.key), 0, -1):
+            self.figure.legends.clear()
+            key = self.figure.legend(
+                list(self.key.values()),
+                ["-"] * len(self.key),
+                ncols=columns,
+                bbox_to_anchor=(left, MARGIN + height),
+                bbox_transform=inches,
+                handlelength=2.4 if any(map(_is_line, self.key.values())) else 1.1,
+            )
+            # Given directly, a label that begins with _ would be left out.
+            for text, label in zip(key.get_texts(), self.key, strict=True):
+                text.set_text(self.legible(label))
+            box = key.get_window_extent()
+            if box.x1 / dpi + MARGIN <= width or columns == 1:
+                return max(width, box.x1 / dpi + MARGIN), height + box.height / dpi + 2 * MARGIN
+        return width, height
+
+
+def _is_line(handle: Any) -> bool:
+    return isinstance(handle, Line2D) and handle.get_linestyle() != "None"
 
 
 def _offsets(before: Any, after: Any) -> tuple[Any, float]:
@@ -122,10 +188,9 @@ def _font_file(name: str) -> str:
         raise UsageError(message) from None
 
 
-def text_width(text: str, points: float = POINTS) -> float:
-    """In inches, in the figure's font."""
-    font = font_manager.FontProperties(size=points)
-    return float(TextToPath().get_text_width_height_descent(text, font, False)[0] / 72)
+def check_count(count: int, things: str, option: str, most: int = 24) -> None:
+    if count > most:
+        raise DataError(f"{count:,} {things} are too many to draw; choose {most} with {option}")
 
 
 def series_style(index: int) -> dict[str, Any]:

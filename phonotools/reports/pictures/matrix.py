@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap, ListedColormap, Normalize
-from matplotlib.legend_handler import HandlerTuple
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
@@ -21,7 +20,6 @@ from phonotools.reports.pictures.canvas import (
     POINTS,
     WARM,
     Canvas,
-    text_width,
 )
 from phonotools.streams.arrays import Floats
 
@@ -37,27 +35,15 @@ def draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
     assert pairs.statuses is not None
     shades = ListedColormap([_SHADES[status] for status in MARKS])
     axes, _ = _matrix(canvas, pairs, pairs.statuses, shades, Normalize(-0.5, len(MARKS) - 0.5))
-    entries: list[tuple[Any, str]] = []
-    for status, count in pairs.status_counts().items():
+    for status in pairs.status_counts():
         handle: list[Any] = [Patch(facecolor=_SHADES[status], edgecolor="#999999", linewidth=0.4)]
         if status in _SIGNS:
             down, across = np.nonzero(pairs.statuses == list(MARKS).index(status))
             sign: dict[str, Any] = {"marker": _SIGNS[status], "color": INK, "mew": 0.6, "ls": ""}
             axes.plot(across + 0.5, down + 0.5, markersize=_cell(pairs) * 72 * 0.3, **sign)
             handle.append(Line2D([], [], markersize=3.5, **sign))
-        entries.append((tuple(handle), f"{status} ({count:,})"))
-    canvas.legend(
-        axes,
-        entries,
-        loc="upper left",
-        bbox_to_anchor=(0, 0),
-        ncols=len(entries) if _cell(pairs) * len(pairs.firsts) > 1.3 * len(entries) else 1,
-        handler_map={tuple: HandlerTuple()},
-        handlelength=1.1,
-        handleheight=1.2,
-        borderpad=0,
-        borderaxespad=0.7,
-    )
+        canvas.key[status] = tuple(handle)
+    canvas.key = {status: canvas.key[status] for status in MARKS if status in canvas.key}
 
 
 def draw_values(canvas: Canvas, pairs: Pairs, quantity: str, title: str) -> None:
@@ -66,7 +52,7 @@ def draw_values(canvas: Canvas, pairs: Pairs, quantity: str, title: str) -> None
     known = values[np.isfinite(values)]
     if quantity == "weight":
         low, high = known.min(initial=0), known.max(initial=0)
-        steps = MaxNLocator(8).tick_values(low, max(high, low + 1e-3)).tolist()
+        steps = list(MaxNLocator(8).tick_values(low, max(high, low + 1e-3)))
         norm = BoundaryNorm(steps, _RAMP.N, clip=True)
     else:
         steps = list(_RATIOS) if quantity == "ratio" else _count_steps(known.max(initial=0))
@@ -124,19 +110,11 @@ def _matrix(
     firsts, seconds = (
         [canvas.legible(s, 16) for s in each] for each in (pairs.firsts, pairs.seconds)
     )
-    # Labels shrink a little rather than turn on their side.
-    fitting = points * 0.9 * cell / max(0.9 * cell, *(text_width(s, points) for s in seconds))
-    upright = fitting >= max(5.5, 0.7 * points)
-    points = fitting if upright else points
     centres = np.arange(size) + 0.5
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
-    axes.set_yticks(centres, firsts, size=points)
-    axes.set_xticks(centres, seconds, size=points, rotation=0 if upright else 90)
-    if upright:
-        for label in axes.get_xticklabels():
-            label.set_verticalalignment("baseline")
     axes.tick_params(length=0, pad=4)
+    axes.set_yticks(centres, firsts, size=canvas.label_columns(axes, centres, seconds, points))
     axes.spines[:].set(visible=True, color="#777")
     on_tier = "" if pairs.tier == "all" else f" (tier {canvas.legible(pairs.tier, 30)})"
     axes.set_xlabel(("second" if pairs.adjacent else "later") + " segment" + on_tier)

@@ -1,0 +1,116 @@
+"""The report on an evaluation: pt-eval's table, models with their intervals, or curves."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.evaluation.evaluate import SCHEMA
+from phonotools.messages import DataError, UsageError, listing
+from phonotools.reports.evaluation import format_evaluation
+from phonotools.reports.report import Report, section, several, whole_numbers
+from phonotools.reports.tables import Style
+from phonotools.streams.columns import numbers, texts
+from phonotools.streams.stream import Stream
+
+if TYPE_CHECKING:
+    from phonotools.reports.pictures.canvas import Canvas
+
+VIEWS = ("wide", "intervals", "curve")
+Row = dict[str, Any]
+
+_NUMERIC = ("value", "n", "low", "high", "p", "size")
+_POINT = re.compile(r"(.+)-(theta|words)-([0-9]+\.?[0-9]*)")
+_AXES = {"theta": "threshold θ", "words": "words in the lexicon"}
+
+
+def is_evaluation(stream: Stream) -> bool:
+    return {"model", "metric", "value"} <= set(stream.names) and "form" not in stream.names
+
+
+class EvaluationReport(Report):
+    def __init__(
+        self, stream: Stream, view: str | None = None, *, metric: str | Sequence[str] = ()
+    ) -> None:
+        self.view = view
+        batch = stream.collect()
+        with batch.locating():
+            if not len(batch.table):
+                raise DataError("the evaluation has no rows; check the command before")
+            if len(set(stream.names)) < len(stream.names):
+                raise DataError("two columns have the same name; rename one")
+            self.rows = _chosen(_typed(batch.table), metric)
+
+    def format(self, style: Style = "text") -> str:
+        self._check_view("wide")
+        if self.rows.column_names != SCHEMA.names:  # cut down, or with columns of the user's own
+            if self.view:
+                raise DataError("--view wide needs pt-eval's columns and no others; drop it")
+            return section("", self.rows, style)
+        return format_evaluation(self.rows, style, wide=self.view == "wide")
+
+    def table(self) -> pa.Table:
+        self._check_view()
+        return self.rows
+
+    def draw(self, canvas: "Canvas") -> None:
+        from phonotools.reports.pictures.curves import draw_curves
+        from phonotools.reports.pictures.intervals import draw_intervals
+
+        self._check_view("intervals", "curve")
+        blank = {"low": None, "high": None, "n": None, "kind": "model"}
+        blank |= dict.fromkeys(("group", "unit", "settings"), "")
+        rows = [_placed(blank | row) for row in self.rows.to_pylist()]
+        points = [row for row in rows if row["x"] is not None]
+        is_curve = len({(row["series"], row["x"]) for row in points}) > len(
+            {row["series"] for row in points}
+        )
+        if self.view == "intervals" or (self.view is None and not is_curve):
+            draw_intervals(canvas, rows)
+        elif len(axes := {row["axis"] for row in points}) == 1:
+            draw_curves(canvas, rows, _AXES[axes.pop()])
+        else:
+            raise DataError(
+                "a curve needs models called NAME-theta-θ, as pt-learn --sweep names them, or "
+                "else NAME-words-N or a column size; rename them, or give --view intervals"
+            )
+
+    def _check_view(self, *fitting: str) -> None:
+        if self.view not in (None, *fitting):
+            wanted = "text, markdown or latex" if self.view == "wide" else "a picture"
+            raise UsageError(f"--view {self.view} is for {wanted}; drop it, or change the format")
+
+
+def _typed(table: pa.Table) -> pa.Table:
+    return pa.table(
+        {
+            name: _numbers(table[name], name) if name in _NUMERIC else texts(table[name])
+            for name in table.column_names
+        }
+    )
+
+
+def _numbers(column: pa.ChunkedArray, name: str) -> pa.Array:
+    values = pa.array(numbers(column, name), from_pandas=True)
+    return whole_numbers(values) if name in ("n", "size") else values
+
+
+def _chosen(rows: pa.Table, metric: str | Sequence[str]) -> pa.Table:
+    wanted = [name.strip() for each in several(metric) for name in each.split(",")]
+    present = pc.unique(rows["metric"]).to_pylist()
+    for name in wanted:
+        if name not in present:
+            raise DataError(
+                f"no row has the metric '{name}'; choose from {listing(present, 12, ', ')}"
+            )
+    return rows.filter(pc.is_in(rows["metric"], pa.array(wanted))) if wanted else rows
+
+
+def _placed(row: Row) -> Row:
+    """The row with the `series` that it belongs to and, if it is a point on a curve, its `x`."""
+    series, axis, x = row["model"], "words", row.get("size")
+    if x is None and (match := _POINT.fullmatch(row["model"])):
+        series, axis, x = match[1], match[2], float(match[3])
+    return row | {"series": series, "axis": axis, "x": None if row["kind"] == "difference" else x}
