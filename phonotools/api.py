@@ -1,5 +1,6 @@
 """What `import phonotools` offers."""
 
+from phonotools.evaluation.evaluate import evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
@@ -22,6 +23,7 @@ __all__ = [
     "Grammar",
     "PhonotoolsError",
     "UsageError",
+    "evaluate",
     "learn",
     "rank_tiers",
     "read",

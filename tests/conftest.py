@@ -7,6 +7,7 @@ import pytest
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 EXAMPLES = CHECKOUT / "man/examples"
+COMMANDS = sorted(path.name.removeprefix("pt-") for path in CHECKOUT.glob("bin/pt-*"))
 DATA = Path(os.environ.get("PHONOTOOLS_DATA", CHECKOUT / "build/data")).resolve()
 EXPECTED = Path(os.environ.get("PHONOTOOLS_EXPECTED", CHECKOUT / "build/expected")).resolve()
 

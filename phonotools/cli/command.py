@@ -4,6 +4,7 @@ import gc
 import inspect
 import logging
 import os
+import re
 import signal
 import sys
 import time
@@ -24,7 +25,9 @@ SECONDS_BEFORE_PROGRESS = 0.5
 class _PlainHelp(TyperCommand):
     def get_help(self, ctx: Any) -> str:
         """Every argument is text, so naming its type says nothing."""
-        return super().get_help(ctx).replace(" <str>", " " * 6)
+        return re.sub(
+            r" <(str|list\[str\])>", lambda kind: " " * len(kind[0]), super().get_help(ctx)
+        )
 
 
 class Command:

@@ -30,7 +30,7 @@ MODELS = {
     "swg": Model("swg", ("form", "syllables")),
     "bufia": Model("bufia"),
     "maxent": Model("maxent", ("form",)),
-    "loglinear": Model("loglinear", ("form",)),
+    "loglinear": Model("loglinear"),
     "ngram": Model("ngram"),
     "neighbours": Model("neighbours"),
 }
