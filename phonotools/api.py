@@ -2,6 +2,7 @@
 
 from phonotools.evaluation.evaluate import evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
+from phonotools.grammars.generation import generate
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
 from phonotools.learners.models import learn
@@ -24,6 +25,7 @@ __all__ = [
     "PhonotoolsError",
     "UsageError",
     "evaluate",
+    "generate",
     "learn",
     "rank_tiers",
     "read",

@@ -38,7 +38,7 @@ class WindowCosts:
 
     def of_windows(self, codes: Ints) -> Floats:
         slots = codes & (CACHE_SLOTS - 1)
-        costs: Floats = look_up(self._costs, slots).copy()
+        costs: Floats = look_up(self._costs, slots)
         missed = np.flatnonzero(look_up(self._codes, slots) != codes)
         if len(missed):
             new, places = distinct(pa.array(codes[missed]))

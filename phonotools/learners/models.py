@@ -26,8 +26,8 @@ class Model(NamedTuple):
 MODELS = {
     "filter": Model("filter"),
     "attested": Model("attested"),
-    "gross": Model("gross", ("form", "syllables")),
-    "swg": Model("swg", ("form", "syllables")),
+    "gross": Model("gross", ("form", "syllables", "roles")),
+    "swg": Model("swg", ("form", "syllables", "roles")),
     "bufia": Model("bufia"),
     "maxent": Model("maxent", ("form",)),
     "loglinear": Model("loglinear"),
@@ -58,6 +58,10 @@ def read_lexicon(
 ) -> Lexicon:
     table = load_features(features)
     stream = as_words(words, form, count)
+    if "syllables" in MODELS[model].columns:  # imported here, as other models need none of it
+        from phonotools.learners.syllabified import with_parses
+
+        stream = with_parses(stream)
     return gather(stream, count=count, features=table, columns=MODELS[model].columns)
 
 

@@ -50,7 +50,8 @@ def count_before(mask: Mask, positions: Ints) -> Ints:
 def look_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
     """`table[codes]` for codes known to be in range; numpy would first widen them to 64 bits."""
     plain = table.view(f"u{table.itemsize}")  # Arrow would pack booleans into bits
-    return to_numpy(pc.take(plain, codes, boundscheck=False)).view(table.dtype)
+    _, found = pc.take(plain, codes, boundscheck=False).buffers()
+    return np.frombuffer(found, table.dtype, len(codes))
 
 
 def string_bytes(strings: pa.Array) -> tuple[NDArray[np.uint8], Ints]:
