@@ -1,0 +1,50 @@
+"""pt-syllabify: divide words into syllables."""
+
+from typing import Annotated
+
+from typer import Option
+
+from phonotools.cli.command import Command
+from phonotools.cli.options import Features, File, Form, Reading, Vowels, Writing, given
+
+
+def syllabify(
+    file: File = "-",
+    *,
+    onsets: Annotated[
+        str | None,
+        Option(
+            metavar="english|lexicon|sonority|FILE",
+            help="The legal onsets: by default english for ARPABET, and otherwise lexicon.",
+        ),
+    ] = None,
+    floor: Annotated[
+        int | None, Option(metavar="N", help="lexicon: how many words a cluster must begin.")
+    ] = None,
+    diphthongs: Annotated[
+        str | None, Option(metavar="'a i,a u'|all", help="Sequences that are one nucleus.")
+    ] = None,
+    syllabic: Annotated[
+        str | None, Option(metavar="'r l'", help="Consonants that are nuclei away from vowels.")
+    ] = None,
+    long: Annotated[
+        bool, Option("--long", help="A row per syllable, with its onset, nucleus and coda.")
+    ] = False,
+    features: Features = None,
+    vowels: Vowels = None,
+    unknown: Annotated[
+        str | None, Option(metavar="error|skip", help="What to do with an unclassifiable segment.")
+    ] = None,
+    form: Form = None,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """Add the columns syllables, with . between them, and roles: O, N or C for each segment."""
+    from phonotools.phonology.syllabification import add_syllables
+
+    options = given(onsets=onsets, floor=floor, diphthongs=diphthongs, syllabic=syllabic)
+    options |= given(form=form, features=features, vowels=vowels, unknown=unknown)
+    writing.write(add_syllables(reading.open(file, form), long=long, **options))
+
+
+main = Command(syllabify, "pt-read --from cmudict cmudict.dict | pt-syllabify")
