@@ -139,6 +139,13 @@ def test_a_threshold_is_stated_in_the_columns_units_and_never_splits_a_tie():
     assert values(words, positive="y", penalty="cost", threshold=3)["cost", "accuracy"] == 0.6
 
 
+def test_a_given_threshold_spares_categorical_columns_beside_gradient_ones():
+    words = table(gold="y y n", g_="1 0.5 0", h_="-1 -2 -9")
+    mixed = values(words, positive="y", threshold=-5)
+    assert (mixed["g", "precision"], mixed["h", "accuracy"]) == (1, 1)
+    assert values(words, positive="y", score="g", threshold=0.5)["g", "accuracy"] == 1
+
+
 def test_no_threshold_is_fitted_to_one_class():
     words = table(gold="y y n n", g_="-9 -8 -1 -2")
     row = results(words, positive="y", group="gold")["y", "g", "accuracy"]

@@ -154,7 +154,8 @@ def test_a_held_out_threshold_is_fitted_without_the_item():
     right = []
     for item, others in enumerate(1 - np.eye(25)):
         threshold = best_threshold(sample.score, sample.gold == 1, others[None])[0]
-        right.append((sample.score[item] >= threshold) == sample.gold[item])
+        rejected = sample.score[(others > 0) & (sample.score < threshold)].max()
+        right.append((sample.score[item] >= (threshold + rejected) / 2) == sample.gold[item])
     found = cross_validate([sample], "accuracy", ["accuracy"], folds=25, repeats=1, seed=0)
     assert found.held_out.item() == pytest.approx(np.mean(right))
     assert np.mean(right) < whole(sample, "accuracy")[0]

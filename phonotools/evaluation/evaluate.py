@@ -96,7 +96,7 @@ def _several(value: T | Iterable[T]) -> list[Any]:
 
 def _check_models(trials: Trials, design: Design, analysis: Analysis) -> None:
     models = trials.models
-    if design.temperature is not None and all(each.top is not None for each in models.values()):
+    if design.temperature is not None and trials.are_categorical:
         raise UsageError("--temperature is for gradient scores, and these are categorical; drop it")
     figures = len(analysis.metrics) + (len(trials.labels.values) if trials.labels else 0)
     if (analysis.bootstrap or 0) * len(models) * figures > MAX_RESAMPLED_FIGURES:

@@ -8,7 +8,7 @@ import numpy as np
 from phonotools.evaluation.design import Design
 from phonotools.evaluation.keys import combined, first_rows
 from phonotools.evaluation.metrics import Sample
-from phonotools.evaluation.trials import Model, Trials
+from phonotools.evaluation.trials import Trials
 from phonotools.messages import DataError, listing, note, plural, warn
 from phonotools.streams.arrays import Floats, Ints, offsets_of
 
@@ -67,15 +67,16 @@ def groups_of(trials: Trials, design: Design) -> Iterator[Group]:
             flags = {trials.labels.values[code]: label == code for code in np.unique(label)}
             shared = replace(shared, labels=flags)
         samples = {
-            model: _sample(shared, scores[members], trials.models[model], design)
+            model: _sample(shared, scores[members], trials, model, design)
             for model, scores in items.scores.items()
         }
         yield Group(name, samples, items.rows[members], rows)
 
 
-def _sample(shared: Sample, scores: Floats, model: Model, design: Design) -> Sample:
+def _sample(shared: Sample, scores: Floats, trials: Trials, name: str, design: Design) -> Sample:
+    model = trials.models[name]
     threshold = model.top
-    if design.threshold is not None:
+    if design.threshold is not None and trials.takes_threshold(name):
         threshold = -design.threshold if model.is_penalty else design.threshold
     temperature = design.temperature if model.top is None else None
     return replace(shared, score=scores, threshold=threshold, temperature=temperature)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -61,6 +62,11 @@ class Sample:
         with np.errstate(over="ignore"):
             return np.exp(self.score / self.temperature)
 
+    @cached_property
+    def concordance_p(self) -> float:
+        """The one test behind both tau and gamma."""
+        return concordance_p(self.score, self.gold)
+
     @property
     def can_classify(self) -> bool:
         """A threshold fitted to items of one class is right about all, whatever the scores."""
@@ -112,7 +118,7 @@ def p_value(sample: Sample, metric: str, value: float) -> float:
     if math.isnan(value):
         return math.nan
     if metric in ("kendall", "gamma"):
-        return concordance_p(sample.score, sample.gold)
+        return sample.concordance_p
     if metric == "choice":
         return sign_p(int((sample.score == 1).sum()), int((sample.score == 0).sum()))
     if metric == "slope":
@@ -141,8 +147,10 @@ def why_undefined(sample: Sample, metric: str) -> str:
         return "only one item"
     if (sample.score == sample.score[0]).all():
         return "the scores are constant"
-    if metric in Line._fields and np.isinf(sample.predictor).any():
+    if metric in Line._fields and np.isinf(sample.score).any() and sample.temperature is None:
         return "some scores are infinite; use a rank correlation or --temperature"
     if (sample.gold == sample.gold[0]).all():
         return "the gold values are constant"
-    return "exp(score / temperature) is constant; raise --temperature"
+    if sample.temperature is None:
+        return "the scores are too large; use a rank correlation"
+    return "exp(score / temperature) is constant or infinite; raise --temperature"

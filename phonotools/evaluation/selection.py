@@ -89,5 +89,17 @@ def _choose(
     winner = np.where(is_best.any(axis=0), is_best.argmax(axis=0), -1)
     threshold = np.full(len(training), np.nan)
     for index in set(winner.tolist()) - {-1} if classifies else ():
-        threshold[winner == index] = samples[index].thresholds(training[winner == index])
+        threshold[winner == index] = _cut(samples[index], training[winner == index])
     return winner, is_best.sum(axis=0) > 1, threshold
+
+
+def _cut(sample: Sample, training: Floats) -> Floats:
+    """The threshold for new items: a fitted one moves halfway to the best score it rejects."""
+    lowest = sample.thresholds(training)
+    if sample.threshold is not None:
+        return lowest
+    rejected = (training > 0) & (sample.score < lowest[:, None])
+    highest = np.where(rejected, sample.score, -np.inf).max(axis=1)
+    # A score of -inf stays rejected, however low the cut.
+    halfway = lowest / 2 + np.maximum(highest, np.finfo(float).min) / 2
+    return np.where(rejected.any(axis=1), halfway, np.minimum(lowest, -np.inf))

@@ -11,7 +11,7 @@ from phonotools.evaluation.items import Group
 from phonotools.evaluation.metrics import REGRESSION, Sample, is_classification
 from phonotools.evaluation.results import Result
 from phonotools.evaluation.subjects import SPLITS
-from phonotools.evaluation.trials import Model, Trials
+from phonotools.evaluation.trials import Trials
 
 SEPARATOR = "; "
 
@@ -44,10 +44,12 @@ def settings_of(
 
     @cache
     def threshold(model: str) -> str:
-        return _threshold(group.samples[model], trials.models[model], design)
+        return _threshold(group.samples[model], trials, model, design)
 
     def describe(result: Result) -> str:
         own = []
+        if result.kind in ("difference", "held-out") and result.metric in ("pearson", *REGRESSION):
+            own += _written(temperature=design.temperature)
         if result.kind == "model":
             own += ["lower=better"] if trials.models[result.model].is_penalty else []
             if result.metric in ("pearson", *REGRESSION):
@@ -63,13 +65,18 @@ def _written(**settings: object) -> list[str]:
     return [f"{key}={value}" for key, value in settings.items() if value not in (None, "")]
 
 
-def _threshold(sample: Sample, model: Model, design: Design) -> str:
+def _threshold(sample: Sample, trials: Trials, name: str, design: Design) -> str:
     """The worst score that is accepted, in the column's own units, and where it came from."""
     if not sample.can_classify:
         return ""
     value = sample.thresholds(sample.whole).item()
-    shown = "none" if np.isnan(value) else repr(0.0 - value if model.is_penalty else value)
-    origin = "given" if design.threshold is not None else "categorical"
+    shown = (
+        "none"
+        if np.isnan(value)
+        else repr(0.0 - value if trials.models[name].is_penalty else value)
+    )
+    is_given = design.threshold is not None and trials.takes_threshold(name)
+    origin = "given" if is_given else "categorical"
     if sample.threshold is None:
         origin = "fitted to these labels"
     return f"{shown.removesuffix('.0')} ({origin})"

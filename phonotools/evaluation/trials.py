@@ -39,6 +39,14 @@ class Trials:
     names: dict[str, str]
     """The headings of those columns, and of `gold`."""
 
+    @property
+    def are_categorical(self) -> bool:
+        return all(model.top is not None for model in self.models.values())
+
+    def takes_threshold(self, name: str) -> bool:
+        """A threshold meant for gradient scores would make a categorical model accept anything."""
+        return self.models[name].top is None or self.are_categorical
+
 
 def read_trials(stream: Stream, design: Design) -> Trials:
     """Read the columns that the design names; the others are never held in memory."""

@@ -54,16 +54,16 @@ def _wide(rows: list[Row], marks: dict[str, str]) -> list[dict[str, str]]:
 
 
 def _settings(rows: list[Row]) -> list[str]:
-    """The settings that all rows share on one line, and then those of each model or kind."""
-    each = [row["settings"].split(SEPARATOR) for row in rows]
-    shared = [part for part in each[0] if all(part in parts for parts in each)]
-    own: dict[str, dict[str, None]] = {}
-    for row, parts in zip(rows, each, strict=True):
-        model = "(selected)" if row["kind"] == "wins" else row["model"]
-        owner = ", ".join(filter(None, (row["group"], model)))
-        own.setdefault(owner, {}).update({part: None for part in parts if part not in shared})
-    owners: dict[str, list[str]] = {}
-    for owner, settings in own.items():
-        owners.setdefault(SEPARATOR.join(settings), []).append(owner)
-    rest = [f"{' / '.join(names)}: {text}" for text, names in owners.items() if text]
-    return [SEPARATOR.join([f"unit={rows[0]['unit']}", *shared]), *rest]
+    """The settings of the whole run on one line, and then those that only some models have."""
+    parts = [(row, row["settings"].split(SEPARATOR)) for row in rows]
+    of_models = [set(each) for row, each in parts if row["kind"] == "model"] or [set()]
+    particular = set.union(*of_models) - set.intersection(*of_models)
+    owners: dict[str, dict[str, None]] = {}
+    for row, each in parts:
+        for part in each:
+            names = owners.setdefault(part, {})
+            if part in particular and row["kind"] == "model":
+                names[row["model"] + (f" in {row['group']}" if row["group"] else "")] = None
+    shared = [part for part, names in owners.items() if not names]
+    own = [f"{', '.join(names)}: {part}" for part, names in owners.items() if names]
+    return [SEPARATOR.join([f"unit={rows[0]['unit']}", *shared]), *own]
