@@ -21,7 +21,9 @@ from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Batch, Stream
 
-MAX_WORDS = 30_000  # the search samples a larger lexicon
+# The search samples a larger lexicon.
+MAX_WORDS = 30_000
+MAX_TOKENS = 500_000
 
 _RANKING = pa.schema(
     {
@@ -29,10 +31,10 @@ _RANKING = pa.schema(
         "tier": pa.string(),
         "chosen": pa.string(),
         "evidence": pa.float64(),
-        "observed": pa.float64(),
+        "observed": pa.int64(),
         "expected": pa.float64(),
-        "avoided": pa.string(),
         "members": pa.string(),
+        "avoided": pa.string(),
     }
 )
 
@@ -90,10 +92,10 @@ def rank_tiers(
             "tier": each.name,
             "chosen": "yes" if each.chosen else "no",
             "evidence": round(each.evidence, 1),
-            "observed": round(each.observed),
-            "expected": round(each.expected, 1),
-            "avoided": "; ".join(each.avoided),
+            "observed": round(sum(gap.observed for gap in each.gaps)),
+            "expected": round(sum(gap.expected for gap in each.gaps), 1),
             "members": " ".join(each.members),
+            "avoided": "; ".join(map(str, each.gaps)),
         }
         for rank, each in enumerate(survey.candidates(stream.source), 1)
     ]
@@ -138,10 +140,13 @@ class _Survey:
         if not len(self.sample):
             raise DataError("there are no words to find a tier in; check the input", source)
         self.classifier.report_skipped()
+        corpus = Corpus.of(self.sample)
+        corpus = corpus.take(corpus.offsets[1:] <= MAX_TOKENS)
         with blaming(source):
-            found = search(Corpus.of(self.sample), self._features())
-        words = "a sample of " * (len(self.sample) == MAX_WORDS)
-        words += plural(len(self.sample), "distinct word") + self.classifier.reading
+            found = search(corpus, self._features())
+        is_sample = len(corpus) == MAX_WORDS or len(corpus) < len(self.sample)
+        words = "a sample of " * is_sample + plural(len(corpus), "distinct word")
+        words += self.classifier.reading
         if chosen := [f"{each.name} ({each.evidence:,.0f})" for each in found if each.chosen]:
             note(f"the evidence in {words} favours {', '.join(chosen)}")
         else:
