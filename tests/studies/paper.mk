@@ -1,0 +1,48 @@
+# Every study's tables with intervals (.tsv, .md, .tex) and figures (.pdf), from its scored words.
+# build/paper/all.tex gathers them, and is compiled if there is a pdflatex.
+
+PAPER := build/paper
+PAPER_PARTS := paper-english paper-polish paper-turkish
+.PHONY: $(PAPER_PARTS)
+
+# $(call results,NAME,ARGUMENTS OF pt-eval)
+define results
+@mkdir -p $(PAPER)
+pt-eval --bootstrap 10000 $2 -o $(PAPER)/$1.tsv
+pt-show $(PAPER)/$1.tsv --view wide -o $(PAPER)/$1.md
+pt-show $(PAPER)/$1.tsv --view wide -o $(PAPER)/$1.tex
+pt-show $(PAPER)/$1.tsv -o $(PAPER)/$1.pdf
+endef
+
+paper: $(PAPER_PARTS)
+	python tests/studies/gather.py $(PAPER) > $(PAPER)/all.tex
+	if command -v pdflatex; then cd $(PAPER) && pdflatex -halt-on-error -interaction batchmode all.tex; fi
+
+ENGLISH_ITEMS := --gold likert_rating --by tier:onset build/english/scored.tsv
+paper-english: english
+	$(call results,english,--baseline attested $(ENGLISH_ITEMS))
+	pt-show $(ENGLISH_ITEMS) -o $(PAPER)/english-ratings.pdf
+	pt-show build/english/filter.tsv -o $(PAPER)/english-grammar.pdf
+	pt-show build/english/filter.tsv --view ratio -o $(PAPER)/english-ratios.pdf
+
+paper-polish: polish
+	$(call results,polish,--gold 5 --by form --baseline attested build/polish/scored.tsv)
+	$(call results,polish-subjects,--gold 5 --subject 4 --baseline attested build/polish/scored.tsv)
+	pt-show --gold rating=5 --by form build/polish/scored.tsv -o $(PAPER)/polish-ratings.pdf
+	pt-show build/polish/filter.tsv --features $(POLISH_FEATURES) -o $(PAPER)/polish-grammar.pdf
+	rm -rf build/polish/filter
+	pt-learn --theta-max 1 --sweep build/polish/filter $(POLISH_ONSETS)
+	pt-score build/polish/filter/*.tsv < $(DAI)/polish/PolishTestingData.txt > build/polish/swept.tsv
+	$(call results,polish-sweep,--gold 5 --by form --metric spearman --select spearman \
+	  --baseline filter-theta-0.1 build/polish/swept.tsv)
+
+paper-turkish: turkish
+	$(call results,turkish-labels,--gold 2 --positive grammatical --baseline paper build/turkish/labelled.tsv)
+	$(call results,turkish-zimmer,--gold 2 --baseline paper build/turkish/zimmer.tsv)
+	$(call results,turkish-regression,--gold 2 --score paper --score maxent \
+	  --metric pearson --regression --temperature 1 build/turkish/zimmer.tsv)
+	$(call results,turkish-choices,--gold 2 --pair 4 --pairing halves --baseline paper build/turkish/zimmer.tsv)
+	pt-show --gold 'share of yes=2' --score paper --score maxent --group 3 --labels --temperature 1 \
+	  build/turkish/zimmer.tsv -o $(PAPER)/turkish-ratings.pdf
+	pt-show build/turkish/paper.tsv -o $(PAPER)/turkish-grammar.pdf
+	pt-show build/turkish/paper.tsv --view ratio -o $(PAPER)/turkish-ratios.pdf
