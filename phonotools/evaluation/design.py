@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from phonotools.messages import DataError, UsageError, check_choice
+from phonotools.messages import DataError, UsageError, check_choice, note
 from phonotools.streams.columns import Column, find_column, locate
 
 PREFIX = "score:"
@@ -95,6 +95,9 @@ class Design:
                 if name in models:
                     raise DataError(f"two models are called '{name}'; write {option} NAME=COL")
                 models[name] = ScoreColumn(place, option == "--penalty")
+        ours = _matching(names, PREFIX + "*", gold)
+        if ours and not any(each.place in ours for each in models.values()):
+            note(f"the {PREFIX} columns are left out; --score '{PREFIX}*' adds them")
         return models
 
 
