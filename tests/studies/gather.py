@@ -10,6 +10,7 @@ PREAMBLE = r"""\documentclass{article}
 \setlength{\tabcolsep}{4pt}
 \pagestyle{empty}
 \begin{document}"""
+BLOCK = r"\begin{minipage}{\textwidth}\section*{FILE}BODY\end{minipage}\par\bigskip"
 LAYOUTS = {
     ".tex": r"{\footnotesize\input{FILE}}",
     ".pdf": r"\includegraphics[width=\textwidth,height=0.85\textheight,keepaspectratio]{FILE}",
@@ -21,7 +22,7 @@ def main(folder):
     paths = [path for path in Path(folder).iterdir() if path.suffix in LAYOUTS]
     for path in sorted(paths, key=lambda path: (path.stem, path.suffix == ".pdf")):
         if path.stem != "all":
-            print(rf"\section*{{{path.name}}}", LAYOUTS[path.suffix].replace("FILE", path.name))
+            print(BLOCK.replace("BODY", LAYOUTS[path.suffix]).replace("FILE", path.name))
     print(r"\end{document}")
 
 
