@@ -128,7 +128,7 @@ def chi_square_is_small(seen, shares):
 
 def draws(grammar, segments, length, number, times):
     """Many samples from one machine, which is quicker than as many calls of `generate`."""
-    compiler = Compiler(grammar, segments, length)
+    compiler = Compiler(grammar, [set(segments)] * length)
     slots = np.ones((length + 1, len(compiler.segments) + 1), bool)
     slots[:-1, 0] = slots[-1, 1:] = False
     words, chance = Words(compiler.machine(), slots), np.random.default_rng(1)

@@ -21,14 +21,15 @@ _MAX_PRECEDENCE_CELLS = 1 << 25
 
 
 class Compiler:
-    """Machines for a bound grammar's words over some of its segments, up to some length.
+    """Machines for a bound grammar's words, given the segments that may fill each slot.
 
     Symbol i + 1 stands for `segments[i]`. Read from the left, a consonant does not show whether
     it is in the coda; so for a coda tier it has a second symbol, and each word still has one path.
     """
 
-    def __init__(self, grammar: Grammar, alphabet: Sequence[str], longest: int) -> None:
-        self.grammar, self.longest = grammar, longest
+    def __init__(self, grammar: Grammar, choices: Sequence[set[str]]) -> None:
+        self.grammar, self.choices = grammar, choices
+        alphabet = sorted(set().union(*choices))
         tiers = () if grammar.kind == "syllable" else grammar.tiers
         self.coda = next((tier for tier in tiers if tier.name == "coda"), None)
         doubled = [each for each in alphabet if self.coda and each in self.coda.members]
@@ -50,7 +51,7 @@ class Compiler:
             for windows in self._window_costs(tier):
                 table = capped(_cost_table(windows, tier, used.members))
                 if windows.relation == "precedence":
-                    inner = _subsequences(table, capped, self.longest)
+                    inner = _subsequences(table, capped, len(self.choices))
                 else:
                     targets = contexts(len(used.members), windows.k).targets
                     inner = Machine(targets, table.reshape(targets.shape))
@@ -58,11 +59,16 @@ class Compiler:
         return reduce(Machine.beside, parts, self.free())
 
     def free(self) -> Machine:
-        """The machine in which no word costs anything."""
-        if self.coda:
-            return self._coda_marking(self.coda)
-        shape = (1, len(self.segments) + 1)
-        return Machine(np.zeros(shape, int), np.zeros(shape))
+        """A machine in which no word that fills the slots costs anything.
+
+        It rules out neighbours that the slots never give, which keeps its products small.
+        """
+        fits = np.array([[False, *(s in slot for s in self.segments)] for slot in self.choices])
+        allowed = fits[:-1].T.astype(float) @ fits[1:] > 0
+        allowed[EDGE] = fits[0]
+        allowed[:, EDGE] = True
+        machine = Machine(contexts(len(self.segments), 2).targets, np.where(allowed, 0, np.inf))
+        return (machine.beside(self._coda_marking(self.coda)) if self.coda else machine).minimal()
 
     def _window_costs(self, tier: Tier) -> list[WindowCosts]:
         if self.grammar.is_categorical:

@@ -2,32 +2,27 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from phonotools.grammars.binding import bind, check_named_segments
 from phonotools.grammars.compiling import Compiler
 from phonotools.grammars.file import read_grammar
-from phonotools.grammars.grammar import ILLICIT, LICIT, STATUS_SCORES, Grammar
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar
 from phonotools.grammars.machines import Machine
 from phonotools.grammars.real_words import real_words
-from phonotools.grammars.sampling import Words, how_many
+from phonotools.grammars.sampling import Words
 from phonotools.grammars.scoring import GrammarOption
-from phonotools.grammars.selecting import graded, minimal_pairs, pair_members, pair_slots
+from phonotools.grammars.selecting import graded, minimal_pairs, pair_slots
+from phonotools.grammars.stimuli import stimuli
 from phonotools.grammars.templates import Classifier, Span, Template, parse_span
-from phonotools.grammars.windows import EDGE
 from phonotools.messages import DataError, UsageError, check_choice, listing, note
 from phonotools.phonology.charts import FeatureOption, FeatureSource, load_features
-from phonotools.phonology.corpus import Corpus, check_inventory_size
+from phonotools.phonology.corpus import check_inventory_size
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import parse_vowels
-from phonotools.streams.arrays import Ints, Mask, offsets_of
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
-from phonotools.streams.stream import BATCH_ROWS
 
-MAX_OUTPUT = 30_000_000  # segments
 MAX_VIOLATIONS = 100
 _AUTOMATA = ("factor", "weighted")
 
@@ -66,20 +61,20 @@ def generate(
     _check_kind(unbound, select is not None, uniform)
     listed = None if vowels is None else parse_vowels(vowels)
     bound, choices = _fill(unbound, shape, segments, load_features(features), listed)
-    compiler = Compiler(bound, sorted(set().union(*choices)), len(choices))
-    slots = shape.table(choices, compiler.segments)
-    if pairs:
-        _check_coda(compiler, choices)
-    if bound.is_categorical:
-        machine = select(compiler) if select else graded(compiler, [0])
-    else:
-        machine = compiler.free() if uniform or number is None else compiler.machine()
     real = pa.array([], pa.string())
     if exclude is not None:
         real = real_words(exclude, form, unbound, choices, shape.shortest)
+    compiler = Compiler(bound, choices)
+    slots = shape.table(choices, compiler.segments)
+    if bound.is_categorical:
+        machine = select(compiler) if select else graded(compiler, [0])
+    else:
+        machine = compiler.free()  # weights forbid nothing, so they do not change the count
     words = Words(machine, pair_slots(slots) if pairs else slots)
-    forms = _choose(words, compiler.segments, pairs, real, number, seed)
-    return _pair_table(forms) if pairs else forms
+    total = words.count()
+    if not bound.is_categorical and number is not None and not uniform:
+        words = Words(compiler.machine(), slots)
+    return stimuli(words, total, compiler.segments, pairs, real, number, seed)
 
 
 def _check_sampling(number: int | None, seed: int | None, uniform: bool) -> None:
@@ -160,80 +155,3 @@ def _fill(
     if shape.is_open and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
     return bound, choices
-
-
-def _check_coda(compiler: Compiler, choices: Sequence[set[str]]) -> None:
-    """The two words of a pair share their symbols, so their codas must begin at one place."""
-    vowels = set(compiler.coda.vowels if compiler.coda else ())
-    if any(slot & vowels and slot - vowels for slot in choices):
-        raise DataError(
-            "--pairs on a coda tier must know where the vowels stand; give --template 'C V C C'"
-        )
-
-
-def _choose(
-    words: Words,
-    segments: Sequence[str],
-    pairs: bool,
-    real: pa.Array,
-    number: int | None,
-    seed: int | None,
-) -> pa.Table:
-    """A row for each word or pair, with no real word in it."""
-    total, noun = words.count(), "pair" if pairs else "word"
-    most = MAX_OUTPUT // ((len(words.slots) - 1 - pairs) * (1 + pairs))
-    fitting = f"{how_many(total)} such {noun}{'s' * (total != 1)}"
-    if not total:
-        raise DataError(f"the grammar has {fitting}; try another length, template or status")
-    if number is not None and number > total and not (len(real) and total <= most):
-        raise DataError(f"the grammar has only {fitting}, not {number:,}; lower -n")
-    if min(number or total, total) > most:
-        raise DataError(f"the grammar has {fitting}; draw at most {most:,} of them with -n")
-    random = None if number is None else np.random.default_rng(seed or 0)
-    # A real word spoils one draw. It may spoil several pairs, but as these are all equally
-    # likely, starting again with more is no bias.
-    size = min((number or total) + len(real), total)
-    while True:
-        drawn = words.draw(size, random)
-        members = pair_members(drawn, len(segments)) if pairs else (drawn,)
-        forms = pa.table([_spelt(each, segments) for each in members], _COLUMNS[: len(members)])
-        for name in forms.column_names if len(real) else ():
-            forms = forms.filter(pc.invert(pc.is_in(forms[name], real)))
-        if size == total or len(forms) >= (number or 0):
-            break
-        size = min(4 * size, total)
-    if len(forms) < (number or 1):
-        raise DataError(
-            f"the grammar has {fitting}, but only {len(forms):,} once real words are left out; "
-            + ("lower -n" if len(forms) else "try another length, template or status")
-        )
-    if number is None:
-        return forms.sort_by([(name, "ascending") for name in forms.column_names])
-    note(f"drew {number:,} of {fitting}{', real ones aside' * bool(len(real))}")
-    return forms.slice(0, number)
-
-
-_COLUMNS = ["form", "partner"]
-
-
-def _spelt(words: Ints, segments: Sequence[str]) -> pa.ChunkedArray:
-    def strings(rows: Ints) -> pa.Array:
-        filled: Mask = rows != EDGE
-        offsets = offsets_of(filled.sum(axis=1))
-        return Corpus(tuple(segments), rows[filled] - 1, offsets, np.ones(len(rows))).strings
-
-    batches = np.array_split(words, 1 + len(words) // BATCH_ROWS)
-    return pa.chunked_array([strings(batch) for batch in batches])
-
-
-def _pair_table(pairs: pa.Table) -> pa.Table:
-    """Two rows for each pair, the licit word first."""
-    pair, member = np.divmod(np.arange(2 * len(pairs)), 2)
-    forms = pa.chunked_array([chunk for column in pairs.columns for chunk in column.chunks])
-    return pa.table(
-        {
-            "form": forms.take(member * len(pairs) + pair),
-            "pair": pair + 1,
-            "status": pa.array([LICIT, ILLICIT]).take(member),
-        }
-    )

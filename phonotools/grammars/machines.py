@@ -1,6 +1,8 @@
 """Automata with a cost on each arc, and the ways to combine them and keep them small."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 import pyarrow as pa
@@ -29,24 +31,30 @@ class Machine:
     def __len__(self) -> int:
         return len(self.targets)
 
+    @property
+    def is_total(self) -> bool:
+        return bool(np.isfinite(self.costs).all())
+
     def beside(self, other: "Machine") -> "Machine":
         """The machine in which a word costs the sum of its costs in these two."""
-        joint, (own, others) = _reachable(self._with_sink(), other._with_sink())
-        return Machine(joint.targets, own + others).minimal()
+        both = _reachable(self._with_sink(), other._with_sink())
+        return both if both.is_total else both.minimal()  # weights seldom let states merge
 
     def minimal(self) -> "Machine":
         """The same costs with no state that cannot be reached, or that acts like another."""
-        automaton, (costs,) = _reachable(self._with_sink())
-        groups = row_numbers(costs)
+        live = _reachable(self._with_sink())
+        groups = row_numbers(live.costs)
         while True:
-            finer = row_numbers(np.column_stack([groups, groups[automaton.targets]]))
+            finer = row_numbers(np.column_stack([groups, groups[live.targets]]))
             if finer.max() == groups.max():
                 firsts = np.unique(groups, return_index=True)[1]
-                return Machine(groups[automaton.targets[firsts]].astype(np.int64), costs[firsts])
+                return Machine(groups[live.targets[firsts]].astype(np.int64), live.costs[firsts])
             groups = finer
 
     def _with_sink(self) -> "Machine":
         """Lead all forbidden arcs to one dead state, so that nothing is explored beyond them."""
+        if self.is_total and not self.targets[:, EDGE].any():
+            return self
         costs = np.vstack([self.costs, np.full(self.costs.shape[1], np.inf)])
         targets = np.where(np.isinf(costs), len(self), np.vstack([self.targets, self.targets[0]]))
         targets[:, EDGE] = 0
@@ -64,9 +72,10 @@ def row_numbers(table: Ints | Floats) -> Ints:
     return distinct(pa.Array.from_buffers(pa.binary(table[0].nbytes), len(table), buffers))[1]
 
 
-def _reachable(*machines: Machine) -> tuple[Automaton, list[Floats]]:
+def _reachable(*machines: Machine) -> Machine:
     try:
         joint, states = product([Automaton(machine.targets) for machine in machines])
     except DataError:
         raise DataError(_TOO_LARGE) from None
-    return joint, [machine.costs[own] for machine, own in zip(machines, states, strict=True)]
+    costs = (machine.costs[own] for machine, own in zip(machines, states, strict=True))
+    return Machine(joint.targets, reduce(iadd, costs))

@@ -5,17 +5,18 @@ rate of e^-cost: the first n to ring are the sample. A prefix rings with the fir
 at their summed rate, so only the n earliest prefixes of each length need be extended.
 """
 
-from decimal import Decimal
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from phonotools.grammars.automaton import Automaton
 from phonotools.grammars.counting import MAX_CELLS, Language
 from phonotools.grammars.machines import Machine, check_size
 from phonotools.grammars.windows import EDGE
 from phonotools.messages import progress
-from phonotools.streams.arrays import Floats, Ints, Mask
+from phonotools.streams.arrays import Floats, Ints, Mask, distinct, to_numpy
 
 _CHUNK_CELLS = 1 << 16  # stays in the processor's cache
 _MAX_STEPS = 1 << 28  # arcs times slots
@@ -45,7 +46,8 @@ class Words:
         # onward[place, state] is ln of the summed rates of the ways to finish from there.
         self._onward = np.zeros((len(slots) + 1, len(self._costs)))
         for place in reversed(range(len(slots))):
-            self._onward[place] = _log_sums(self._rates(place))
+            for chunk in self._chunks(len(self._costs), place):
+                self._onward[place, chunk] = _log_sums(self._rates(place, chunk))
 
     def count(self) -> int:
         """How many there are: exactly below 2^53, and beyond that to a dozen digits."""
@@ -75,10 +77,17 @@ class Words:
             words[place], rows = symbols[rows], parents[rows]
         return words.T
 
-    def _rates(self, place: int) -> Floats:
+    def _rates(self, place: int, states: Ints | slice) -> Floats:
         """ln of the summed rates of the ways to finish by each of a slot's symbols."""
-        columns = self.slots[place]
-        return self._onward[place + 1][self._targets[:, columns]] - self._costs[:, columns]
+        targets, costs = (
+            table[states].compress(self.slots[place], axis=1)
+            for table in (self._targets, self._costs)
+        )
+        return np.asarray(self._onward[place + 1].take(targets) - costs)
+
+    def _chunks(self, rows: int, place: int) -> Iterator[slice]:
+        step = 1 + _CHUNK_CELLS // max(int(self.slots[place].sum()), 1)
+        return (slice(first, first + step) for first in range(0, rows, step))
 
     def _extend(
         self,
@@ -90,20 +99,19 @@ class Words:
         random: np.random.Generator | None,
     ) -> _Prefixes:
         """The earliest prefixes that are one symbol longer than these."""
-        rates, symbols = self._rates(place), np.flatnonzero(self.slots[place])
+        seen, places = distinct(pa.array(states))
+        rates, symbols = self._rates(place, to_numpy(seen)), np.flatnonzero(self.slots[place])
         # Each prefix hands its time to one of its extensions, so none that is later can stay.
         latest = times.max() if len(times) == number else np.inf
         found, size = [_Prefixes(states[:0], states[:0], times[:0])], 0
-        step = 1 + _CHUNK_CELLS // max(len(symbols), 1)
-        for first in range(0, len(states), step):
-            chunk = slice(first, first + step)
-            own = rates[states[chunk]]
+        for chunk in self._chunks(len(states), place):
+            own = rates[places[chunk]]
             if random is None:
                 rows, columns = np.nonzero(own > -np.inf)
                 waits = np.full(len(rows), -np.inf)
             else:
                 rows, columns, waits = _race(own, latest - spent[chunk], random)
-            rows += first
+            rows += chunk.start
             rung = np.logaddexp(times[rows], waits + spent[rows])
             found.append(_Prefixes(rows, symbols[columns], rung))
             if (size := size + len(rows)) > 2 * number:
@@ -140,7 +148,3 @@ def _log_sums(logs: Floats) -> Floats:
     tops = logs.max(axis=1, initial=np.finfo(float).min)
     with np.errstate(divide="ignore"):
         return np.asarray(tops + np.log(np.exp(logs - tops[:, None]).sum(axis=1)))
-
-
-def how_many(count: int) -> str:
-    return f"{count:,}" if count < 1 << 53 else f"about {Decimal(count):.3g}"

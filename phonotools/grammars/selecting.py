@@ -10,6 +10,7 @@ import numpy as np
 from phonotools.grammars.compiling import Compiler
 from phonotools.grammars.machines import Machine, check_size
 from phonotools.grammars.windows import EDGE
+from phonotools.messages import DataError
 from phonotools.streams.arrays import Ints, Mask
 
 
@@ -34,6 +35,12 @@ def minimal_pairs(compiler: Compiler) -> Machine:
     A pair is spelt as one string, from three copies of the symbols: the shared beginning in the
     first, the illicit word's own segment in the second, and the licit word's rest in the third.
     """
+    # The two words share their symbols, so their codas must begin at one place.
+    vowels = set(compiler.coda.vowels if compiler.coda else ())
+    if any(slot & vowels and slot - vowels for slot in compiler.choices):
+        raise DataError(
+            "--pairs on a coda tier must know where the vowels stand; give --template 'C V C C'"
+        )
     licit, illicit = graded(compiler, [0]), graded(compiler, [2])
     return _member(licit, skips=1).beside(_member(illicit, skips=2))
 

@@ -34,7 +34,7 @@ def sweep(
     name: str | None = None,
     **options: Any,
 ) -> dict[str, Grammar]:
-    """What `learn` gives for each θ of the schedule up to `theta_max`, which is 1 here.
+    """What `learn` gives for each θ of the schedule up to `theta_max`, by default all.
 
     The grammars are called NAME-theta-θ; `name` is the model's unless given. With
     `resamples`, each is what `stability` gives.
@@ -55,7 +55,9 @@ def swept_thresholds(model: str, options: dict[str, Any]) -> list[float]:
     check_options(model, options)
     if "theta_max" not in defaults(model):
         raise UsageError(f"--model {model} has no θ to sweep; use filter or maxent")
-    return thresholds(options.get("theta_max"), GRID[-1], options.get("schedule"))
+    # At θ = 1 MaxEnt's search has no end of its own.
+    last = GRID[-2] if model == "maxent" and options.get("max_constraints") is None else GRID[-1]
+    return thresholds(options.get("theta_max"), last, options.get("schedule"))
 
 
 class SweepFolder:
