@@ -31,6 +31,7 @@ QUANTITIES = {
     "weight": "summed weight",
 }
 VIEWS = ("matrix", "ratio", "observed", "expected", "rows")
+MOST_EXCEPTIONS = 25
 
 
 class GrammarReport(Report):
@@ -50,8 +51,6 @@ class GrammarReport(Report):
             raise UsageError(
                 f"a {grammar.kind} grammar has no matrix; drop --tier, --segments and --features"
             )
-        if view == "rows" and (segments, features) != (None, None):
-            raise UsageError("--segments and --features arrange a matrix; drop them or --view rows")
         self.grammar = grammar if tier is None else _one_tier(grammar, tier)
         if view is None and self.segments is not None:
             self.view = "matrix"
@@ -67,7 +66,7 @@ class GrammarReport(Report):
         title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
         parts = [caption(f"{title}: {settings}" if settings else title, style)]
         if not self._is_matrix():
-            return "\n".join([*parts, section("", _tidy(grammar.rows), style)])
+            return "\n".join([*parts, section("", _tidy(self._rows()), style)])
         for pairs in self._matrices():
             parts.append(self._format_matrix(pairs, style))
             if self.view is None:
@@ -76,7 +75,7 @@ class GrammarReport(Report):
 
     def table(self) -> pa.Table:
         if self.view in (None, "rows"):
-            return self.grammar.rows
+            return self._rows()
         pairs, *others = self._matrices()
         if others:
             raise UsageError("a table holds the matrix of one tier; choose it with --tier")
@@ -93,7 +92,7 @@ class GrammarReport(Report):
         if self.grammar.kind == "weighted" and (
             self.view == "rows" or (self.view is None and not self._is_over_pairs())
         ):
-            bars.draw_weights(canvas, self.grammar.rows)
+            bars.draw_weights(canvas, self._rows())
         elif self.view == "rows":
             raise UsageError("these rows make no picture; drop --view, or write a table")
         else:
@@ -102,6 +101,11 @@ class GrammarReport(Report):
                     matrix.draw_values(canvas, pairs, quantity, QUANTITIES[quantity])
                 else:
                     matrix.draw_statuses(canvas, pairs)
+
+    def _rows(self) -> pa.Table:
+        if (self.segments, self.features) != (None, None):
+            raise UsageError("--segments and --features are for a matrix; give --view matrix")
+        return self.grammar.rows
 
     def _quantity(self) -> str | None:
         """What the matrix's cells hold, if not statuses."""
@@ -142,6 +146,8 @@ class GrammarReport(Report):
             )
         laid_out = [(tier, self._classes(grammar, tier)) for tier in grammar.tiers]
         matrices = [pairs_of(grammar, tier, classes) for tier, classes in laid_out if classes]
+        if not matrices:
+            raise DataError("the grammar names no segments; give --segments or a --features table")
         if self.view in QUANTITIES and any(self.view not in each.values for each in matrices):
             raise DataError(
                 f"this grammar has no column {self.view} for pairs of segments; "
@@ -191,10 +197,11 @@ class GrammarReport(Report):
         rows = rows.filter(pc.equal(rows["tier"], tier))
         rows = rows.filter(pc.and_(pc.equal(rows["status"], ILLICIT), attested_rows(rows)))
         rows = rows.drop_columns(["tier", "status"]).sort_by([("observed", "descending")])
-        title = f"attested but banned: {plural(len(rows), 'factor')}"
+        some = f"the {MOST_EXCEPTIONS} commonest of " if len(rows) > MOST_EXCEPTIONS else ""
+        title = f"attested but banned: {some}{plural(len(rows), 'factor')}"
         if "step" in rows.column_names:
             title += ", counted in the words left at the step that banned each"
-        return [section(title, _tidy(rows), style)] if len(rows) else []
+        return [section(title, _tidy(rows[:MOST_EXCEPTIONS]), style)] if len(rows) else []
 
 
 def _listed(segments: str | Iterable[str]) -> list[str]:

@@ -28,7 +28,7 @@ RARE = 2
 UNCLASSIFIED = "unclassified"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Inventory(Report):
     """`size` has one row. `segments` has a row for each segment, the most frequent first."""
 

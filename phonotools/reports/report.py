@@ -63,7 +63,7 @@ class Report(ABC):
         with open_output(path) as file:
             file.write(data)
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.format()
 
 
