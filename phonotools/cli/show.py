@@ -1,5 +1,6 @@
 """pt-show: a table or a picture for people."""
 
+import logging
 import sys
 from dataclasses import dataclass
 from typing import Annotated
@@ -83,6 +84,7 @@ def show(
     from phonotools.reports import show as library
     from phonotools.reports.report import PICTURES, output_format
 
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on fonts' timestamps
     to, options = output_format(output, to, font), given(**vars(showing))
     on_terminal = output in (None, "-") and sys.stdout.isatty()
     if to in PICTURES and on_terminal:

@@ -1,5 +1,6 @@
 """The report on a grammar: a matrix for each tier where pairs tell all, or else its rows."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -7,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from wcwidth import wcswidth
 
 from phonotools.grammars.binding import bind, check_named_segments
 from phonotools.grammars.grammar import ILLICIT, Grammar
@@ -16,20 +16,23 @@ from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import PREFIX, Tier
+from phonotools.reports.matrix import format_matrix
 from phonotools.reports.ordering import by_sonority
-from phonotools.reports.pairs import MARKS, MAX_SIDE, Pairs, attested_rows, is_over_pairs, pairs_of
+from phonotools.reports.pairs import (
+    MARKS,
+    MAX_SIDE,
+    QUANTITIES,
+    Pairs,
+    attested_rows,
+    is_over_pairs,
+    pairs_of,
+)
 from phonotools.reports.report import Report, caption, section, whole_numbers
-from phonotools.reports.tables import Style, format_number, format_table
+from phonotools.reports.tables import Style
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
 
-QUANTITIES = {
-    "observed": "observed",
-    "expected": "expected",
-    "ratio": "observed / expected",
-    "weight": "summed weight",
-}
 VIEWS = ("matrix", "ratio", "observed", "expected", "rows")
 MOST_EXCEPTIONS = 25
 
@@ -61,14 +64,19 @@ class GrammarReport(Report):
             from phonotools.reports.syllables import describe_syllable_grammar
 
             return describe_syllable_grammar(grammar, style)
-        words = grammar.training.get("words")
+        words = grammar.training.get("words", "")
         settings = ", ".join(f"{key} {value}" for key, value in grammar.settings.items())
-        title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
+        size = (
+            f" from {plural(float(words), 'word')}"
+            if re.fullmatch(r"[0-9]+\.?[0-9]*", words)
+            else ""
+        )
+        title = f"{grammar.model} grammar{size}"
         parts = [caption(f"{title}: {settings}" if settings else title, style)]
         if not self._is_matrix():
             return "\n".join([*parts, section("", _tidy(self._rows()), style)])
         for pairs in self._matrices():
-            parts.append(self._format_matrix(pairs, style))
+            parts.append(format_matrix(pairs, self._quantity(), style))
             if self.view is None:
                 parts += self._exceptions(pairs.tier, style)
         return "\n".join(parts)
@@ -98,7 +106,7 @@ class GrammarReport(Report):
         else:
             for pairs in self._matrices():
                 if quantity := self._quantity():
-                    matrix.draw_values(canvas, pairs, quantity, QUANTITIES[quantity])
+                    matrix.draw_values(canvas, pairs, quantity)
                 else:
                     matrix.draw_statuses(canvas, pairs)
 
@@ -172,24 +180,6 @@ class GrammarReport(Report):
             )
         return by_sonority(chosen, chart)
 
-    def _format_matrix(self, pairs: Pairs, style: Style) -> str:
-        if quantity := self._quantity():
-            key, values = QUANTITIES[quantity], pairs.values[quantity]
-            digits = 0 if np.all(np.nan_to_num(values) % 1 == 0) else 2
-            cells = [
-                ["" if np.isnan(each) else format_number(each, digits) for each in row]
-                for row in values.tolist()
-            ]
-        else:
-            counts = pairs.status_counts().items()
-            key = ", ".join(f"{MARKS[status]} {status} ({count:,})" for status, count in counts)
-            cells = np.array(list(MARKS.values()))[pairs.statuses].tolist()
-        second = "second" if pairs.adjacent else "any later one"
-        heading = caption(
-            f"tier {pairs.tier}, first segment down and {second} across: {key}", style
-        )
-        return f"{heading}\n{_grid(pairs, cells, style)}"
-
     def _exceptions(self, tier: str, style: Style) -> list[str]:
         rows = self.grammar.rows
         if "observed" not in rows.column_names:
@@ -227,23 +217,3 @@ def _tidy(rows: pa.Table) -> pa.Table:
     for name in {"observed", "count"}.intersection(rows.column_names):
         rows = rows.set_column(rows.column_names.index(name), name, whole_numbers(rows[name]))
     return rows
-
-
-def _grid(pairs: Pairs, cells: list[list[str]], style: Style) -> str:
-    """A matrix, set tighter than a table so that a whole inventory fits across a page."""
-    lines = [["", *pairs.seconds]]
-    lines += [[first, *row] for first, row in zip(pairs.firsts, cells, strict=True)]
-    if style != "text":
-        text = format_table(pa.table(list(zip(*lines[1:], strict=True)), lines[0]), style)
-        tight = f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{2pt}}\n{text}}}\n"
-        return tight if style == "latex" else text
-    widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
-    for place in (0, *pairs.breaks):
-        widths[place + 1] += 1
-    return "".join(
-        " ".join(
-            " " * (width - wcswidth(cell)) + cell for cell, width in zip(line, widths, strict=True)
-        ).rstrip()
-        + "\n"
-        for line in lines
-    )

@@ -15,6 +15,12 @@ EXCEPTION, UNATTESTED, BANNED = "attested but banned", "unattested", "banned"
 # A pair is only BANNED where the grammar does not say whether it occurred.
 MARKS = {LICIT: "+", MARGINAL: "?", EXCEPTION: "x", UNATTESTED: ".", BANNED: "-"}
 EVIDENCE = ("observed", "expected", "ratio")
+QUANTITIES = {
+    "observed": "observed",
+    "expected": "expected",
+    "ratio": "observed / expected",
+    "weight": "summed weight",
+}
 MAX_SIDE = 400
 
 

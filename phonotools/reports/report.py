@@ -98,7 +98,7 @@ def section(title: str, rows: pa.Table, style: Style) -> str:
     """A table under its caption. Nobody reads past MAX_ROWS, and laying more out takes long."""
     if len(rows) > MAX_ROWS:
         warn(f"showing the first {MAX_ROWS:,} of {len(rows):,} rows; --to tsv gives all")
-        title += f" (the first {MAX_ROWS:,} of {len(rows):,} rows)"
+        title = f"{title} (the first {MAX_ROWS:,} of {len(rows):,} rows)".lstrip()
     parts = [caption(title, style)] if title else []
     return "\n".join(parts + [format_table(rows[:MAX_ROWS], style)] * bool(len(rows) or not title))
 

@@ -63,6 +63,8 @@ class EvaluationReport(Report):
         blank = {"low": None, "high": None, "n": None, "kind": "model"}
         blank |= dict.fromkeys(("group", "unit", "settings"), "")
         rows = [_placed(blank | row) for row in self.rows.to_pylist()]
+        if any(abs(row[name] or 0) > 1e100 for row in rows for name in ("value", "low", "high")):
+            raise DataError("a figure is too large to draw; leave its metric out with --metric")
         points = [row for row in rows if row["x"] is not None]
         is_curve = len({(row["series"], row["x"]) for row in points}) > len(
             {row["series"] for row in points}

@@ -20,7 +20,7 @@ from phonotools.phonology.segments import code_points
 
 FONT = "DejaVu Sans"  # it comes with matplotlib, and has the IPA
 POINTS = 8.0
-PAGE_WIDTH, GAP, MARGIN = 7.0, 0.18, 0.05  # inches
+PAGE_WIDTH, COLUMN_WIDTH, GAP, MARGIN = 7.0, 3.4, 0.18, 0.05  # inches
 DPI, MAX_PIXELS = 300, 6000
 # Each is lighter than the one before, so that they stay apart in greyscale.
 INK, DARK, MIDDLE, WARM, LIGHT, FAINT = (
@@ -144,7 +144,7 @@ class Canvas:
         """Give the figure's width with the footer, and the footer's height."""
         inches, dpi, height = self.figure.dpi_scale_trans, self.figure.dpi, 0.0
         if self.footnote:
-            lines = textwrap.fill(self.legible(self.footnote, 300), int((width - left) * 18))
+            lines = textwrap.fill(self.legible(self.footnote, 300), int((width - left) * 19))
             text = self.figure.text(left, MARGIN, lines, size=7, va="bottom", transform=inches)
             box = text.get_window_extent()
             width, height = max(width, box.x1 / dpi + MARGIN), box.height / dpi + MARGIN
@@ -162,7 +162,7 @@ class Canvas:
             for text, label in zip(key.get_texts(), self.key, strict=True):
                 text.set_text(self.legible(label))
             box = key.get_window_extent()
-            if box.x1 / dpi + MARGIN <= width or columns == 1:
+            if box.x1 / dpi + MARGIN <= max(width, COLUMN_WIDTH) or columns == 1:
                 return max(width, box.x1 / dpi + MARGIN), height + box.height / dpi + 2 * MARGIN
         return width, height
 

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from phonotools.grammars.grammar import LICIT, MARGINAL
-from phonotools.reports.pairs import BANNED, EXCEPTION, MARKS, UNATTESTED, Pairs
+from phonotools.reports.pairs import BANNED, EXCEPTION, MARKS, QUANTITIES, UNATTESTED, Pairs
 from phonotools.reports.pictures.canvas import (
     DARK,
     FAINT,
@@ -46,14 +46,14 @@ def draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
     canvas.key = {status: canvas.key[status] for status in MARKS if status in canvas.key}
 
 
-def draw_values(canvas: Canvas, pairs: Pairs, quantity: str, title: str) -> None:
+def draw_values(canvas: Canvas, pairs: Pairs, quantity: str) -> None:
     """Darker is more. Ratios and counts go in steps, as they span orders of magnitude."""
     values = pairs.values[quantity]
     known = values[np.isfinite(values)]
     if quantity == "weight":
         low, high = known.min(initial=0), known.max(initial=0)
         steps = list(MaxNLocator(8).tick_values(low, max(high, low + 1e-3)))
-        norm = BoundaryNorm(steps, _RAMP.N, clip=True)
+        norm = Normalize(steps[0], steps[-1])
     else:
         steps = list(_RATIOS) if quantity == "ratio" else _count_steps(known.max(initial=0))
         norm = BoundaryNorm(steps, _RAMP.N, extend="max")
@@ -62,7 +62,7 @@ def draw_values(canvas: Canvas, pairs: Pairs, quantity: str, title: str) -> None
     side = _cell(pairs) * len(pairs.firsts)
     tall = np.clip(side, 1.4, 2.5) / side
     bar = axes.inset_axes((1 + 0.12 / side, 1 - tall, 0.11 / side, tall))
-    key = canvas.figure.colorbar(mesh, bar, ticks=steps, label=title)
+    key = canvas.figure.colorbar(mesh, bar, ticks=steps, label=QUANTITIES[quantity])
     key.set_ticklabels([f"{step:,.6g}".replace("-", "−") for step in steps])
     key.minorticks_off()
     if _cell(pairs) >= 0.28:
