@@ -12,10 +12,12 @@ from phonotools.learners.tier_finding import add_tiers, rank_tiers
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.feature_file import read_features
 from phonotools.phonology.lexicon import read_words
+from phonotools.phonology.syllabification import add_syllables
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table
 
 read = collected(read_words)
+syllabify = collected(add_syllables)
 tier = collected(add_tiers)
 score = collected(add_scores)
 
@@ -34,6 +36,7 @@ __all__ = [
     "score",
     "stability",
     "sweep",
+    "syllabify",
     "tier",
     "write_grammar",
     "write_table",

@@ -73,7 +73,7 @@ def read_words(
         stream = _by_spelling(stream, spelling, only, first_variant, any_case=format == "cmudict")
     stream = as_words(replace(stream, segmented=dialect.segmented), form)
     if splitting:
-        listed = [] if inventory is None else split_segments(" ".join(_items(inventory)))
+        listed = [] if inventory is None else split_segments(" ".join(read_items(inventory)))
         stream = stream.map(
             lambda table: with_forms(table, split(table["form"].to_pylist(), segment, listed))
         )
@@ -96,7 +96,7 @@ def _open(
     return read(words, dialect.encoding)
 
 
-def _items(listed: Listed) -> list[str]:
+def read_items(listed: Listed) -> list[str]:
     """The first cell of each line of a file, or the items given; there must be some."""
     name = None
     if isinstance(listed, str | os.PathLike):
@@ -120,7 +120,7 @@ def _by_spelling(
     if only is not None:
         # CMUdict's two releases differ in case, which means nothing in either.
         fold = pc.utf8_lower if any_case else pc.utf8_trim_whitespace
-        items = _items(only)
+        items = read_items(only)
         decomposed = [unicodedata.normalize("NFD", item) for item in items if not item.isascii()]
         wanted = fold(pa.array(items + decomposed))
         stream = _keep(

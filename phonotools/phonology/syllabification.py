@@ -94,7 +94,7 @@ def _chosen_onsets(onsets: Listed | None) -> str | set[Cluster] | None:
         raise UsageError(
             f"--onsets cannot be '{onsets}'; give {', '.join(METHODS)} or a file of onsets"
         )
-    return parse_clusters(_items(onsets))
+    return parse_clusters(read_items(onsets))
 
 
 def _fitted(words: Stream, rules: Rules) -> tuple[Stream, Syllabifier]:
@@ -114,7 +114,7 @@ def _fitted(words: Stream, rules: Rules) -> tuple[Stream, Syllabifier]:
 
 
 def _texts(corpus: Corpus, parse: Syllables, is_sound: Mask) -> pa.Array:
-    """Each syllable with its marks: stress goes with what follows, and others with what precedes."""
+    """Syllables with their marks: stress goes with what follows, the rest with what precedes."""
     if is_sound.all():
         return parse.each.strings
     dots = corpus.tokens_in([BOUNDARY]) & ~is_sound
