@@ -30,7 +30,8 @@ class LocalModel:
         factors = (before, shape, np.minimum(place, FAR), np.minimum(to_end, FAR))
         sizes = (self.size, 3**SHAPE, FAR + 1, FAR + 1)
         used, self.contexts = np.unique(np.ravel_multi_index(factors, sizes), return_inverse=True)
-        counts = _crossed(self.contexts, self.symbols, len(used), self.size)
+        self.weights = np.repeat(_weights(words.counts), words.lengths + 1)
+        counts = _crossed(self.contexts, self.symbols, self.weights, len(used), self.size)
         self.chances = _fitted(counts, np.unravel_index(used, sizes))
 
     def pairs(self, tier: Mask) -> tuple[Floats, Floats]:
@@ -44,14 +45,24 @@ class LocalModel:
         on_tier = (np.cumsum(kept) - 1).take(self.symbols.take(places))
         previous = np.roll(on_tier, 1)
         latest = np.repeat(previous, np.diff(places, prepend=-1))
-        occasions = _crossed(latest, self.contexts, size, len(self.chances))
+        occasions = _crossed(latest, self.contexts, self.weights, size, len(self.chances))
         expected = occasions[1:] @ self.chances[:, 1:][:, tier]
-        return _crossed(previous, on_tier, size, size)[1:, 1:], expected
+        observed = _crossed(previous, on_tier, self.weights.take(places), size, size)
+        return observed[1:, 1:], expected
 
 
-def _crossed(rows: Ints, columns: Ints, height: int, width: int) -> Floats:
-    counts = np.bincount(rows * width + columns, minlength=height * width)
-    return counts.reshape(height, width).astype(float)
+def _weights(counts: Floats) -> Floats:
+    """A frequent word weighs more, but repeats are no new evidence.
+
+    The weights grow as the log of the counts, and sum to their effective sample size.
+    """
+    weights = np.logaddexp(0, np.log(counts) - np.log(counts.min()))
+    return np.asarray(weights * weights.sum() / (weights @ weights))
+
+
+def _crossed(rows: Ints, columns: Ints, weights: Floats, height: int, width: int) -> Floats:
+    counts = np.bincount(rows * width + columns, weights, height * width)
+    return np.asarray(counts.reshape(height, width), float)
 
 
 def _fitted(counts: Floats, factors: tuple[Ints, ...]) -> Floats:

@@ -16,7 +16,7 @@ from phonotools.phonology.features import Features
 from phonotools.phonology.projection import Classifier, add_tier
 from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
 from phonotools.phonology.words import as_words, count_column, map_words, row_counts
-from phonotools.streams.arrays import Ints, ranges
+from phonotools.streams.arrays import Floats, Ints, ranges
 from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Batch, Stream
@@ -31,7 +31,7 @@ _RANKING = pa.schema(
         "tier": pa.string(),
         "chosen": pa.string(),
         "evidence": pa.float64(),
-        "observed": pa.int64(),
+        "observed": pa.float64(),
         "expected": pa.float64(),
         "members": pa.string(),
         "avoided": pa.string(),
@@ -92,7 +92,7 @@ def rank_tiers(
             "tier": each.name,
             "chosen": "yes" if each.chosen else "no",
             "evidence": round(each.evidence, 1),
-            "observed": round(sum(gap.observed for gap in each.gaps)),
+            "observed": round(sum(gap.observed for gap in each.gaps), 1),
             "expected": round(sum(gap.expected for gap in each.gaps), 1),
             "members": " ".join(each.members),
             "avoided": "; ".join(map(str, each.gaps)),
@@ -103,9 +103,9 @@ def rank_tiers(
 
 
 class _Survey:
-    """A lexicon's inventory and a sample of its distinct words, gathered as they stream by.
+    """A lexicon's inventory and a sample of its distinct words, with their counts.
 
-    The sample is the words with the lowest hashes, so neither order nor repetition changes it.
+    The sample is the words with the lowest hashes, so the order of the rows cannot change it.
     """
 
     def __init__(self, features: FeatureOption, vowels: Iterable[str] | None, unknown: str) -> None:
@@ -116,6 +116,7 @@ class _Survey:
         self.segments: set[str] = set()
         self.sample = pa.array([], pa.string())
         self.hashes: Ints = np.zeros(0, np.uint64)
+        self.counts: Floats = np.zeros(0)
 
     def watch(self, words: Stream) -> Stream:
         counted = count_column(words, None)
@@ -124,23 +125,29 @@ class _Survey:
 
         def add(table: pa.Table, corpus: Corpus) -> pa.Table:
             self.segments.update(self.classifier.resolve(probe, corpus).members)
-            hashes = _hashes(corpus)
-            wanted = (row_counts(table, counted) > 0) & (corpus.lengths > 0)
-            if len(self.hashes) == MAX_WORDS:
-                wanted &= hashes < self.hashes[-1]
-            hashes, firsts = np.unique(np.append(self.hashes, hashes[wanted]), return_index=True)
-            strings = pa.concat_arrays([self.sample, corpus.strings.filter(wanted)])
-            self.hashes, self.sample = hashes[:MAX_WORDS], strings.take(firsts[:MAX_WORDS])
+            self._admit(corpus, row_counts(table, counted))
             return table
 
         return map_words(words, add)
+
+    def _admit(self, corpus: Corpus, counts: Floats) -> None:
+        hashes = _hashes(corpus)
+        wanted = (counts > 0) & (corpus.lengths > 0)
+        if len(self.hashes) == MAX_WORDS:
+            wanted &= hashes <= self.hashes[-1]
+        hashes = np.append(self.hashes, hashes[wanted])
+        hashes, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+        counts = np.bincount(places, np.append(self.counts, counts[wanted])).astype(float)
+        strings = pa.concat_arrays([self.sample, corpus.strings.filter(wanted)])
+        self.sample = strings.take(firsts[:MAX_WORDS])
+        self.hashes, self.counts = hashes[:MAX_WORDS], counts[:MAX_WORDS]
 
     def candidates(self, source: str) -> list[Candidate]:
         """Search the words that have gone by, and say what came of it."""
         if not len(self.sample):
             raise DataError("there are no words to find a tier in; check the input", source)
         self.classifier.report_skipped()
-        corpus = Corpus.of(self.sample)
+        corpus = Corpus.of(self.sample, self.counts)
         corpus = corpus.take(corpus.offsets[1:] <= MAX_TOKENS)
         with blaming(source):
             found = search(corpus, self._features())
