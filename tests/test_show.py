@@ -181,9 +181,11 @@ def test_the_latex_compiles(sh, tmp_path):
     assert set("&%\\|$<#{[") <= set(text)
 
 
-@pytest.mark.parametrize("form", ["positive", "negative", "features"])
+@pytest.mark.parametrize("form", ["linear", "positive", "negative", "features"])
 def test_a_restated_grammar_scores_alike(form):
     grammar, words = pt.learn(random_words(3), theta_max=0.5), random_words(4)
+    if form == "linear":
+        grammar = pt.learn(["p a", "t a k", "k i t a"], "gross")
     scored = pt.score(words, {"old": grammar, "new": restate(grammar, form)})
     assert scored["score:old"] == scored["score:new"]
     assert set(scored["score:old"].to_pylist()) == {0, 1}
