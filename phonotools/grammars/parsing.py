@@ -156,7 +156,7 @@ class Parser:
         return read is None or not self.vowels.isdisjoint(read)
 
     def _may_stray(self, part: int, read: Symbols | None, symbol: int) -> bool:
-        """An unlisted margin is consonants, a nucleus one vowel, and a rime a vowel and consonants."""
+        """An unlisted margin is consonants, a nucleus one vowel, and a rime one and then those."""
         if self.strict or symbol in self.vowels:
             return not self.strict and part == NUCLEUS and read == ()
         return part != NUCLEUS or (self.later_onset == NUCLEUS + 1 and self._has_vowel(read))

@@ -29,7 +29,7 @@ UNNAMED = 1  # the symbol of every segment that no row names
 
 
 class SyllableParts:
-    """A grammar's rows over symbols. A vowel that they name stands for its stresses and tones too."""
+    """A grammar's rows over symbols. A vowel in them stands for all its stresses and tones."""
 
     def __init__(self, grammar: Grammar) -> None:
         self.segments = grammar.tiers[0].members
@@ -66,7 +66,7 @@ class SyllableParts:
         return Parser([self.costs[name] for name in self.names], self.vowels, self.width)
 
     def acceptor(self, worst: str) -> tuple[Automaton, Mask]:
-        """The strings over `alphabet` with at least this status: an automaton and its last states."""
+        """An automaton over `alphabet`, and the states where a word has at least this status."""
         parts = [
             {each: 0 for each, cost in self.costs[name].items() if cost <= COSTS[worst]}
             for name in self.names
@@ -87,7 +87,7 @@ def judge(grammar: Grammar) -> Judge:
         scores = 1 - (costs > 0) / 2 - (costs >= VIOLATION) / 2
         if not explain:
             return Verdicts(scores, np.floor(costs / VIOLATION))
-        flawed = np.flatnonzero(costs)
+        flawed: Ints = np.flatnonzero(costs)
         owners, labels = _reasons(parts, parser, words.take(flawed), coded.take(flawed))
         reasons = [(flawed[owners], labels)]
         return Verdicts(scores, np.floor(costs / VIOLATION), explanations(reasons, len(corpus)))

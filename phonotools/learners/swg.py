@@ -87,7 +87,7 @@ def _features(lexicon: Lexicon, syllables: TrainingSyllables, needed: bool) -> F
 
 
 def _nuclei(lexicon: Lexicon, syllables: TrainingSyllables) -> tuple[list[str], Ints]:
-    """The nuclei, and each syllable's place among them or -1. An onglide does not make a new one."""
+    """The nuclei, and each syllable's place among them or -1. An onglide makes no new one."""
     found, places = distinct(syllables.parse.part("nucleus").strings)
     chart = features_for(syllables.vowels, find_notation(lexicon.inventory))
     consonants = {*syllables.consonants, *chart.members(Bundle(((-1, "syllabic"),)))}

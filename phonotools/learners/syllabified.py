@@ -1,6 +1,6 @@
 """The training words as syllables, and the rows that syllable learners share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -154,7 +154,7 @@ class TrainingSyllables:
         return Grammar("syllable", rows, tiers=(self.tier,), inventory=self.inventory, **fields)
 
 
-def part_rows(part: str, sequences: list[tuple[str, ...]], **columns: Any) -> pa.Table:
+def part_rows(part: str, sequences: Sequence[tuple[str, ...]], **columns: Any) -> pa.Table:
     """Rows for one part, the shortest sequences first."""
     factors = pa.array([" ".join(map(escape, each)) for each in sequences], pa.string())
     table = pa.table({"part": pa.repeat(part, len(factors)), "factor": factors, **columns})

@@ -66,7 +66,7 @@ class Nuclei:
     def __init__(self, pieces: Corpus, vowels: Iterable[str]) -> None:
         self.pieces = pieces
         self.inside = ~word_starts(pieces)  # [i]: tokens i - 1 and i are neighbours
-        self.nuclear = pieces.tokens_in(vowels).copy()
+        self.nuclear = pieces.tokens_in(vowels)
         self.joined = np.zeros_like(self.nuclear)
 
     def following(self, tokens: Mask) -> Mask:

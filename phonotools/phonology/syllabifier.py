@@ -88,7 +88,7 @@ class Syllabifier:
         sizes = self._onset_sizes(words, ends, starts - ends, sounds)
         if self.method == "english":  # an s before a consonant closes a stressed lax syllable
             lax = words.tokens_in(onsets.lax_vowels(sounds.vowels))
-            lax = lax & self._stressed(corpus, is_sound, nuclei.nuclear)
+            lax &= self._stressed(corpus, is_sound, nuclei.nuclear)
             closing = lax[ends - 1] & onsets.english_tokens(words, "S")[ends]
             sizes -= closing & (sizes > 1) & (sizes == starts - ends)
         breaks[starts - sizes] = True

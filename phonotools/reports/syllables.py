@@ -1,0 +1,92 @@
+"""A syllable grammar as text for people."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar
+from phonotools.phonology.syllables import PARTS
+from phonotools.reports.report import caption, section, whole_numbers
+from phonotools.reports.tables import Style
+from phonotools.streams.columns import numbers, texts
+
+EMPTY = "∅"
+_TREE = "class:"
+_PLURALS = {"onset": "onsets", "nucleus": "nuclei", "coda": "codas", "rime": "rimes"}
+_COUNTS = ("observed", "M", "N", "class_M", "class_N", "stability")
+
+
+def describe_syllable_grammar(grammar: Grammar, style: Style = "text") -> str:
+    """Each part's sequences by status: with M and N and the tree of splits, if it was tested."""
+    settings = [f"{k} {value}" for k, value in grammar.settings.items() if not k.startswith(_TREE)]
+    words = grammar.training.get("words")
+    title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
+    blocks = [caption(f"{title}: {', '.join(settings)}" if settings else title, style)]
+    for part in PARTS:
+        rows = grammar.rows.filter(pc.equal(grammar.rows["part"], part))
+        factors = pc.if_else(pc.equal(rows["factor"], ""), EMPTY, rows["factor"])
+        rows = rows.set_column(rows.column_names.index("factor"), "factor", factors)
+        if "M" in rows.column_names and (numbers(rows["M"], "M") >= 0).any():
+            blocks.append(_evidence(part, rows, style))
+        else:
+            blocks += _lists(part, rows, style)
+        if len(tree := _tree(grammar, part, style)):
+            heading = f"the tree of {part} classes: M of a class's N sequences pass the test"
+            blocks.append(section(heading, tree, style))
+    return "\n".join([*blocks, caption("whatever is not listed is illicit", style)])
+
+
+def _by_status(rows: pa.Table) -> dict[str, pa.Table]:
+    groups = {each: rows.filter(pc.equal(rows["status"], each)) for each in STATUS_SCORES}
+    return {status: group for status, group in groups.items() if len(group)}
+
+
+def _lists(part: str, rows: pa.Table, style: Style) -> list[str]:
+    blocks = []
+    for status, group in _by_status(rows).items():
+        text = f"{status} {_PLURALS[part]} ({len(group)}): {', '.join(group['factor'].to_pylist())}"
+        # In LaTeX a caption is only a comment.
+        if style == "latex":
+            blocks.append(section(f"{status} {_PLURALS[part]}", group.select(["factor"]), style))
+        else:
+            blocks.append(caption(text, style))
+    return blocks
+
+
+def _evidence(part: str, rows: pa.Table, style: Style) -> str:
+    groups = _by_status(rows)
+    rows = pa.concat_tables(groups.values())
+    columns = {
+        part if name == "factor" else name: (
+            whole_numbers(pa.array(numbers(rows[name], name), from_pandas=True))
+            if name in _COUNTS
+            else texts(rows[name])
+        )
+        for name in rows.column_names
+        if name != "part"
+    }
+    tally = ", ".join(f"{len(group)} {status}" for status, group in groups.items())
+    heading = f"{_PLURALS[part]} ({tally}): each occurs with M of the N nuclei"
+    return section(heading, pa.table(columns), style)
+
+
+def _tree(grammar: Grammar, part: str, style: Style) -> pa.Table:
+    """The lines `##class:PART:PATH<TAB>M/N OUTCOME: CLASS`, where a path is like 2.1.2."""
+    prefix = f"{_TREE}{part}:"
+    nodes = {k.removeprefix(prefix): v for k, v in grammar.settings.items() if k.startswith(prefix)}
+    last_children = {path.rpartition(".")[0]: path for path in nodes}
+    lasts = set(last_children.values())
+    rows = []
+    for path, line in nodes.items():
+        evidence, _, label = line.partition(": ")
+        counts, _, outcome = evidence.partition(" ")
+        steps = path.split(".")
+        ends = [".".join(steps[:depth]) in lasts for depth in range(2, len(steps) + 1)]
+        branches = ["  " if end else "│ " for end in ends[:-1]]
+        branches += ["└ " if end else "├ " for end in ends[-1:]]
+        place, _, value = outcome.partition(":")
+        if outcome not in STATUS_SCORES:
+            outcome = f"split {place} on {value}" if value else f"split into {outcome}"
+        # Tables strip plain spaces from the front of a cell, and LaTeX has no box characters.
+        indent = "".join(branches).replace(" ", "\u00a0") if style == "text" else "- " * len(ends)
+        rows.append({"M/N": counts, "outcome": outcome, "class": indent + label})
+    return pa.Table.from_pylist(rows)
