@@ -2,7 +2,7 @@
 # build/paper/all.tex gathers them, and is compiled if there is a pdflatex.
 
 PAPER := build/paper
-PAPER_PARTS := paper-english paper-polish paper-turkish
+PAPER_PARTS := $(STUDIES:%=paper-%)
 .PHONY: $(PAPER_PARTS)
 
 # $(call results,NAME,ARGUMENTS OF pt-eval)
@@ -46,3 +46,18 @@ paper-turkish: turkish
 	  build/turkish/zimmer.tsv -o $(PAPER)/turkish-ratings.pdf
 	pt-show build/turkish/paper.tsv -o $(PAPER)/turkish-grammar.pdf
 	pt-show build/turkish/paper.tsv --view ratio -o $(PAPER)/turkish-ratios.pdf
+
+paper-quechua: quechua
+	$(call results,quechua,--gold 2 --positive legal --baseline given build/quechua/scored.tsv)
+	pt-show build/quechua/given.tsv -o $(PAPER)/quechua-grammar.pdf
+
+# Shona has no judgements to resample, only a second program's verdicts.
+paper-shona: shona
+	@mkdir -p $(PAPER)
+	pt-show build/shona/given.tsv -o $(PAPER)/shona-grammar.pdf
+	pt-show build/shona/given.tsv --view ratio -o $(PAPER)/shona-ratios.pdf
+
+# These targets are never files; their names give each set its GOLD.
+paper-leaderboard: $(RATED_SETS:%=$(BOARD)/%/paper)
+$(BOARD)/%/paper: $(BOARD)/%/results.tsv
+	$(call results,leaderboard-$*,$(GOLD) --by form --baseline maxent $(@D)/scored.tsv)
