@@ -13,6 +13,8 @@ from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.feature_file import read_features
 from phonotools.phonology.lexicon import read_words
 from phonotools.phonology.syllabification import add_syllables
+from phonotools.reports.report import Report
+from phonotools.reports.show import restate, show
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table
 
@@ -25,6 +27,7 @@ __all__ = [
     "DataError",
     "Grammar",
     "PhonotoolsError",
+    "Report",
     "UsageError",
     "evaluate",
     "generate",
@@ -33,7 +36,9 @@ __all__ = [
     "read",
     "read_features",
     "read_grammar",
+    "restate",
     "score",
+    "show",
     "stability",
     "sweep",
     "syllabify",

@@ -12,7 +12,7 @@ from phonotools.messages import UsageError, check_choice, listing, plural, warn
 from phonotools.phonology.charts import FeatureOption, load_features
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.ipa import STRESS_MARKS
-from phonotools.phonology.lexicon import Listed, _items
+from phonotools.phonology.lexicon import Listed, read_items
 from phonotools.phonology.nuclei import parse_diphthongs
 from phonotools.phonology.onsets import Cluster, parse_clusters
 from phonotools.phonology.segments import split_segments
