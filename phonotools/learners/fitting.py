@@ -1,56 +1,41 @@
 """Fitting weights under a Gaussian prior, for the models that maximise a likelihood."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
-from phonotools.messages import UsageError
+from phonotools.messages import DataError, UsageError
 from phonotools.streams.arrays import Floats
 
-# From weights to minus the log likelihood, and its gradient.
+# From a point to the loss there, and its gradient.
 Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 def check_sigma(sigma: float) -> None:
-    if not 1e-6 <= sigma <= 1e6:
-        raise UsageError(f"--sigma must be from 1e-6 to 1e6, not {sigma:g}; try 1")
+    if not 0.001 <= sigma <= 1000:
+        raise UsageError(f"--sigma must be from 0.001 to 1000, not {sigma:g}; try 1")
 
 
-def fit_weights(
-    loss: Loss,
-    start: Floats,
-    *,
-    sigma: float,
-    evidence: Floats,
-    tolerance: float,
-    steps: int = 10_000,
-    least: float = -math.inf,
+def minimise(
+    loss: Loss, start: Floats, *, tolerance: float, steps: int, least: float | None = None
 ) -> Floats:
-    """The weights, none under `least`, that minimise loss + Σ w² / 2σ², by L-BFGS.
+    """The point, nowhere under `least`, with the lowest loss, by L-BFGS.
 
-    `evidence` is roughly the loss's curvature along each weight. The search measures weights in
-    the standard errors that this implies, which evens out frequent and rare factors. It stops
-    when no gradient exceeds `tolerance` in those units, or after `steps`.
+    The coordinates should be in standard errors, which evens out frequent and rare factors.
+    The search ends when no slope exceeds `tolerance`, or when rounding error hides all gain.
     """
     from scipy.optimize import Bounds, minimize
 
     if not len(start):
         return start
-    unit = 1 / np.sqrt(evidence + 2 / sigma**2)
-
-    def objective(position: Floats) -> tuple[float, Floats]:
-        weights = position * unit
-        value, gradient = loss(weights)
-        prior = float(weights @ weights) / (2 * sigma**2)
-        return value + prior, (gradient + weights / sigma**2) * unit
-
     result = minimize(
-        objective,
-        start / unit,
+        loss,
+        start,
         jac=True,
         method="L-BFGS-B",
-        bounds=Bounds(least / unit) if math.isfinite(least) else None,
-        options={"ftol": 0, "gtol": tolerance, "maxiter": steps, "maxcor": 6},
+        bounds=None if least is None else Bounds(least),
+        options={"ftol": 0, "gtol": tolerance, "maxiter": steps, "maxfun": 9 * steps, "maxcor": 6},
     )
-    return np.asarray(result.x * unit)
+    if result.nit >= steps:
+        raise DataError(f"the weights have not settled after {steps:,} steps; lower --sigma")
+    return np.asarray(result.x)

@@ -1,5 +1,7 @@
-"""Our own gradient model: the log probability of a word, smoothed over features, plus that of its
-vowels. It searches for no constraints, and sees only the words and their features.
+"""Our own gradient model: a word's log probability, smoothed over features, plus how well its
+vowels go together. It searches for no constraints, and sees only the words and their features.
+
+tests/studies/loglinear_variants.py is the comparison that chose its defaults.
 """
 
 from dataclasses import replace
@@ -21,12 +23,14 @@ from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Mask, distinct
 
 MAX_SEGMENTS = 400
+DECIMALS = 4  # about as far as the fit goes
 
 
-def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 1.0) -> Grammar:
-    """A model of each tier, fitted by itself; a word's score is the sum of their log probabilities.
+def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
+    """A word's score is the sum of its log probabilities on the tiers, each fitted by itself.
 
-    Whole words with no other tier get a tier of their vowels.
+    Whole words with no other tier get a tier of their vowels. Beside the whole word, which has
+    paid for its segments already, a tier adds only ln P(string) - Σ ln P(segment).
     """
     if k not in (2, 3):
         raise UsageError(f"--model loglinear takes -k 2 or 3, not {k}; drop -k")
@@ -38,33 +42,37 @@ def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 1.0) -> Grammar:
             "with pt-read --map or --strip, or cut unused ones from the feature table"
         )
     features = lexicon.features(segments)
-    tiers = {tier: tempered(corpus) for tier, corpus in lexicon.tiers.items()}
-    tiers |= _vowel_tier(tiers, features)
+    tiers = {tier: _dampened(corpus) for tier, corpus in lexicon.tiers.items()}
+    whole = next((tier for tier in tiers if tier.name == "all"), None)
+    if whole:
+        words = tiers[whole]
+        others = [tier for tier in tiers if tier != whole] or _vowel_tier(words, features)
+        tiers |= {tier: tier.project(words) for tier in others}
     tables = [
-        fit_tier(tier, corpus, features, k, sigma)
+        _fit(tier, corpus, features, k, sigma, relative=whole not in (None, tier))
         for tier, corpus in progress(tiers.items(), "fitting")
     ]
     return Grammar("weighted", stack(tables), features=features, tiers=tuple(tiers))
 
 
-def tempered(corpus: Corpus) -> Corpus:
-    """Each distinct string counts by the square root of its count, whatever its length.
-
-    A long word would otherwise outvote a short one by having more windows, though it is mostly
-    stems and affixes that have been counted already.
-    """
-    votes, windows = np.sqrt(corpus.counts), corpus.lengths + 1
-    return replace(corpus, counts=votes * np.average(windows, weights=votes) / windows)
+def _dampened(corpus: Corpus) -> Corpus:
+    """A string seen n times counts log₂(1 + n): ratings follow frequency, but only weakly."""
+    return replace(corpus, counts=np.log1p(corpus.counts) / np.log(2))
 
 
-def fit_tier(tier: Tier, corpus: Corpus, features: Features, k: int, sigma: float) -> pa.Table:
-    """Rows whose weights add up to -ln P of any string on the tier."""
-    features = features.over(tier.members)
+def _fit(
+    tier: Tier, corpus: Corpus, features: Features, k: int, sigma: float, relative: bool
+) -> pa.Table:
+    """Rows whose weights add up to -ln P of any string; if `relative`, less that of its symbols."""
+    features, corpus = features.over(tier.members), corpus.over(tier.members)
     kinds = _kinds(features)
-    model = Trigrams(np.append(0, 1 + np.argmax(list(kinds.values()), axis=0)))
-    costs = model.fit(corpus.over(tier.members), similarity(features), sigma, k)
-    factors, weights = _rows(model, model.normalised(costs), tier, list(kinds))
-    return tier_rows(tier, factors, weight=weights)
+    model = Trigrams.of(list(kinds.values()))
+    costs = model.fit(corpus, similarity(features), sigma, k)
+    tables = [_rows(model, model.normalised(costs), tier, list(kinds))]
+    if relative:
+        weights = rounded(np.log(model.frequencies(costs, corpus)), DECIMALS)
+        tables.append(tier_rows(tier, [END, *map(escape, tier.members)], weight=weights))
+    return stack(tables)
 
 
 def _kinds(features: Features) -> dict[str, Mask]:
@@ -83,20 +91,18 @@ def _vowel_bundle(features: Features) -> Bundle | None:
         return None
 
 
-def _vowel_tier(tiers: dict[Tier, Corpus], features: Features) -> dict[Tier, Corpus]:
-    if [tier.name for tier in tiers] != ["all"]:
-        return {}
+def _vowel_tier(words: Corpus, features: Features) -> list[Tier]:
+    """The tier of vowels, if the words have both vowels and other segments."""
     if not (vowel := _vowel_bundle(features)):
         note(f"{features.source} has no feature 'syllabic', so no segment is taken for a vowel")
-        return {}
-    tier = Tier("vowels", features.members(vowel))
-    (words,) = tiers.values()
-    vowels = tier.project(words)
-    return {tier: vowels} if len(vowels.values) else {}
+        return []
+    vowels = features.members(vowel)
+    is_mixed = 0 < len(set(vowels).intersection(words.segments)) < len(words.segments)
+    return [Tier("vowels", vowels)] if is_mixed else []
 
 
-def _rows(model: Trigrams, costs: Floats, tier: Tier, kinds: list[str]) -> tuple[pa.Array, Floats]:
-    """The factor and weight of each cell that is not 0. Cells with one factor are summed."""
+def _rows(model: Trigrams, costs: Floats, tier: Tier, kinds: list[str]) -> pa.Table:
+    """A row for each cell that is not 0. Cells with one factor are summed."""
     pair, after, across, before = model.split(costs)
     names = list(map(escape, tier.members))
     first, last = pa.array([START, *names]), pa.array([END, *names])
@@ -113,4 +119,5 @@ def _rows(model: Trigrams, costs: Floats, tier: Tier, kinds: list[str]) -> tuple
         factors.append(pc.binary_join_element_wise(*parts, " "))
         weights.append(table[cells])
     found, places = distinct(pa.concat_arrays(factors))
-    return found, rounded(np.bincount(places, np.concatenate(weights)).astype(float))
+    totals = np.bincount(places, np.concatenate(weights)).astype(float)
+    return tier_rows(tier, found, weight=rounded(totals, DECIMALS))

@@ -7,32 +7,34 @@ The cost of c after a b is the sum of four tables' cells, in which `kind` is edg
 So every two of the three segments meet, in the light of what the third one is.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy import sparse
 
 from phonotools.grammars.windows import EDGE, successor_windows, symbols_of
-from phonotools.learners.fitting import fit_weights
+from phonotools.learners.fitting import minimise
 from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import Features
-from phonotools.streams.arrays import Floats, Ints
+from phonotools.streams.arrays import Floats, Ints, Mask
 
-TOLERANCE = 1e-3
-MAX_STEPS = 250
+TOLERANCE = 1e-4
+MAX_STEPS = 10_000
 MAX_COST = 150  # a wild trial step must not overflow
 
 
 def similarity(features: Features) -> Floats:
     """The prior covariance of symbols' weights: 1 for being the same, plus shared classes.
 
-    Each class of one feature value counts inversely to its size, and together they weigh as
-    much as a segment's identity does, however many features the table has.
+    The classes are those of one feature value. Together they weigh as much as a segment's
+    identity does, however many features the table has.
     """
     members = natural_classes(features, 1).members.astype(float)
     members = members[members.sum(axis=1) > 1]
-    shared = members.T @ (members / members.sum(axis=1, keepdims=True))
+    shared = members.T @ members
     shared /= shared.diagonal().mean() or 1
     return np.asarray(np.pad(shared, (1, 0)) + np.eye(len(shared) + 1))
 
@@ -42,6 +44,11 @@ class Trigrams:
     """The model over symbols of these kinds. Its tables are stacked: `pair`, then the others."""
 
     kind: Ints  # of each symbol; the edge alone has kind 0
+
+    @classmethod
+    def of(cls, kinds: Sequence[Mask]) -> "Trigrams":
+        """The model for sets of segments that divide the inventory."""
+        return cls(np.append(0, 1 + np.argmax(kinds, axis=0)))
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -96,28 +103,62 @@ class Trigrams:
         """
         observed = self.observed(corpus)
         contexts = self.split(observed)[3].sum(axis=0)
-        used = len(observed) if k == 3 else 1
-        values, vectors = np.linalg.eigh(covariance)
-        root = (vectors * np.sqrt(values)) @ vectors.T
+        precision = np.linalg.inv(covariance) / sigma
+        moves = self._moves(observed, np.outer(precision.diagonal(), precision.diagonal()), k)
+        back = moves.T.tocsr()
 
-        def costs_of(weights: Floats) -> Floats:
-            costs = np.zeros(self.shape)
-            costs[:used] = root @ weights.reshape(used, *root.shape) @ root
-            return costs
-
-        def loss(weights: Floats) -> tuple[float, Floats]:
-            costs = costs_of(weights)
+        def loss(point: Floats) -> tuple[float, Floats]:
+            costs = (moves @ point).reshape(self.shape)
             log_totals, expected = self.expected(costs, contexts)
-            value = np.vdot(costs, observed) + np.vdot(contexts, log_totals)
-            return float(value), (root @ (observed - expected)[:used] @ root).ravel()
+            prior = precision @ costs @ precision
+            value = np.vdot(costs, observed + prior / 2) + np.vdot(contexts, log_totals)
+            return float(value), back @ (observed - expected + prior).ravel()
 
-        evidence = (root**2 @ observed[:used] @ root**2).ravel()
-        start = np.zeros(len(evidence))
-        return costs_of(
-            fit_weights(
-                loss, start, sigma=sigma, evidence=evidence, tolerance=TOLERANCE, steps=MAX_STEPS
-            )
+        best = minimise(loss, np.zeros(moves.shape[1]), tolerance=TOLERANCE, steps=MAX_STEPS)
+        return np.asarray(moves @ best).reshape(self.shape)
+
+    def _moves(self, observed: Floats, precision: Floats, k: int) -> sparse.csr_array:
+        """The directions of the search, `[cell, direction]`, each about a standard error long.
+
+        Each cell can move alone. But some costs can pass between tables and change no
+        probability; only the prior resists that, so such trades get long strides of their own.
+        Without them the search takes over ten times as many steps.
+        """
+        cells = np.arange(observed.size).reshape(self.shape)
+        pair, after, across, before = cells[0], *np.split(cells[1:], 3)
+        kinds, symbols, _ = after.shape
+        i, x, y = np.unravel_index(cells[:kinds], after.shape)
+
+        def group(table: Ints, labels: Ints) -> sparse.csr_array:
+            places = table.ravel(), labels.ravel()
+            shape = cells.size, int(labels.max()) + 1
+            return sparse.csr_array((np.ones(table.size), places), shape)
+
+        def by(symbol: Ints, first_kind: Ints, second_kind: Ints) -> Ints:
+            return np.asarray((symbol * kinds + first_kind) * kinds + second_kind)
+
+        kind_x, kind_y, cell = self.kind[x], self.kind[y], x * symbols + y
+        trades = [group(pair, x[0])]
+        if k == 3:
+            trades += [
+                group(before, cell),
+                group(after, cell) - group(pair, cell[0]),
+                group(across, by(x, i, kind_y)) - group(before, by(x, kind_y, i)),
+                group(after, by(x, i, kind_y)) - group(before, by(y, kind_x, i)),
+                group(after, by(y, i, kind_x)) - group(across, by(y, kind_x, i)),
+            ]
+        free, traded = cells if k == 3 else pair, sparse.hstack(trades)
+        curvature = np.append(
+            (observed + precision).ravel()[: free.size],
+            np.broadcast_to(precision, self.shape).ravel() @ abs(traded),
         )
+        return (sparse.hstack([group(free, free), traded]) * curvature**-0.5).tocsr()
+
+    def frequencies(self, costs: Floats, corpus: Corpus) -> Floats:
+        """Each symbol's share of what the model expects in the corpus's contexts; none is 0."""
+        contexts = self.split(self.observed(corpus))[3].sum(axis=0)
+        uses = self.expected(costs, contexts)[1][0].sum(axis=0)
+        return np.asarray(uses / uses.sum())
 
     def normalised(self, costs: Floats) -> Floats:
         """Costs whose sum over a word is exactly -ln P(word).

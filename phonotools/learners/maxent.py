@@ -17,6 +17,7 @@ from phonotools.learners.maxent_likelihood import Likelihood
 from phonotools.learners.maxent_search import Candidate, Terms, best_candidate
 from phonotools.learners.maxent_supplied import read_constraints
 from phonotools.learners.schedule import thresholds
+from phonotools.learners.sieve import evidence
 from phonotools.messages import DataError, UsageError, note, plural, progress, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
@@ -143,7 +144,7 @@ def _rows(chosen: Sequence[_Chosen], weights: Floats) -> pa.Table:
             "tier": pa.array([each.tier for each in chosen], pa.string()),
             "factor": pa.array([each.factor for each in chosen], pa.string()),
             "weight": rounded(weights),
-            **exception_filter.evidence(observed, expected, step),
+            **evidence(observed, expected, step),
         }
     )
 
@@ -156,8 +157,8 @@ def _weigh(lexicon: Lexicon, words: Corpus, source: Grammar | Tabular, sigma: fl
         tokens = np.split(each.tokens.values, each.tokens.offsets[1:])[:-1]
         model.add(at, [each.members[factor] for factor in tokens])
     expected = model.per_constraint(model.expected(model.weights)[1])
-    evidence = exception_filter.evidence(model.violations, expected, expected)
-    del evidence["step"]
-    for name, column in ({"weight": rounded(model.fit(FINAL_TOLERANCE))} | evidence).items():
+    columns = evidence(model.violations, expected, expected)
+    del columns["step"]
+    for name, column in ({"weight": rounded(model.fit(FINAL_TOLERANCE))} | columns).items():
         rows = rows.append_column(name, pa.array(column))
     return Grammar("weighted", rows, {"constraints": "supplied"}, features)

@@ -8,7 +8,7 @@ import numpy as np
 from phonotools.grammars.automaton import TierProduct
 from phonotools.grammars.counting import Language
 from phonotools.grammars.windows import occurrences
-from phonotools.learners.fitting import fit_weights
+from phonotools.learners.fitting import minimise
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
@@ -16,6 +16,7 @@ from phonotools.streams.arrays import Floats, Mask
 
 MAX_PENALTY = 200  # a wild trial step must not leave a length with no words
 MAX_CELLS = 1 << 25
+MAX_STEPS = 50_000
 
 
 class Likelihood:
@@ -40,14 +41,18 @@ class Likelihood:
 
     def fit(self, tolerance: float) -> Floats:
         """Move to the most probable weights that are at least 0."""
-        self.weights = fit_weights(
-            self.loss,
-            self.weights,
-            sigma=self.sigma,
-            evidence=self.violations + self.weights / self.sigma**2,
-            tolerance=tolerance,
-            least=0,
-        )
+        precision = self.sigma**-2
+        # The curvature along a weight is about its E, and at the optimum E = O + w / σ².
+        unit = 1 / np.sqrt(self.violations + (self.weights + 2) * precision)
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            weights = point * unit
+            value, gradient = self.loss(weights)
+            prior = weights * precision
+            return value + float(weights @ prior) / 2, (gradient + prior) * unit
+
+        start = self.weights / unit
+        self.weights = unit * minimise(loss, start, tolerance=tolerance, steps=MAX_STEPS, least=0)
         return self.weights
 
     def expected(self, weights: Floats) -> tuple[float, list[Floats]]:
