@@ -19,6 +19,7 @@ from phonotools.streams.arrays import Ints, Mask, distinct_sorted
 
 END = 0  # the symbol for a word's end and for a given boundary; it leads to state 0
 VIOLATION = 1 << 12  # the cost of an unlisted part; a word's marginal parts cost less in all
+MAX_LEAD = 4  # in marginal parts
 FIRST_ONSET, NUCLEUS = 0, 1
 
 Symbols = tuple[int, ...]
@@ -77,8 +78,8 @@ class Parser:
         begins, nuclear = flags[:-1][is_sound].T
         return Syllables(sounds, begins | breaks_at(~is_sound, is_sound, sounds), nuclear)
 
-    def complete(self) -> tuple[Automaton, Mask]:
-        """All of a strict parser's states, and those at which a word may end."""
+    def complete(self) -> tuple[Automaton, Ints]:
+        """The whole automaton, and the cost of each arc."""
         done, width = 0, self._arc_at.shape[1]
         while done < len(self._states):
             if len(self._states) * width > MAX_ARCS // 8:
@@ -89,7 +90,7 @@ class Parser:
             cells, done = np.arange(done * width, len(self._states) * width), len(self._states)
             self._add_arcs(cells)
         arcs = self._arcs[self._arc_at[:done]]
-        return Automaton(arcs[:, :, 0]), arcs[:, END, 1] < VIOLATION
+        return Automaton(arcs[:, :, 0]), arcs[:, :, 1]
 
     def _walk(self, words: Corpus) -> Iterator[tuple[Ints, Ints, Ints]]:
         """For each position: the words that reach it, their tokens there, and the arcs taken."""
@@ -119,7 +120,7 @@ class Parser:
                         best[target] = debt + cost, slot, begins
             least = min(best.values(), default=(VIOLATION,))[0]
             places = sorted(best, key=_preference)
-            state = tuple((place, best[place][0] - least) for place in places)
+            state = tuple((place, _capped(best[place][0] - least)) for place in places)
             if self._numbers.setdefault(state, len(self._states)) == len(self._states):
                 self._states.append(state)
             arcs.append((self._numbers[state], least, len(self._steps) + len(steps)))
@@ -160,6 +161,12 @@ class Parser:
         if self.strict or symbol in self.vowels:
             return not self.strict and part == NUCLEUS and read == ()
         return part != NUCLEUS or (self.later_onset == NUCLEUS + 1 and self._has_vowel(read))
+
+
+def _capped(debt: int) -> int:
+    """In a long run of vowels, rival parses can drift apart without end; a large lead is enough."""
+    violations = round(debt / VIOLATION) * VIOLATION
+    return violations + max(-MAX_LEAD, min(MAX_LEAD, debt - violations))
 
 
 def _preference(place: Place) -> tuple[bool, int, int, Symbols]:

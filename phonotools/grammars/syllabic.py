@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.automaton import Automaton, product
+from phonotools.grammars.automaton import Automaton
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, Judge, Verdicts
 from phonotools.grammars.parsing import END, VIOLATION, Parser, Symbols
 from phonotools.grammars.patterns import is_literal, unescape
@@ -21,7 +21,7 @@ from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.syllables import BOUNDARY, PARTS, breaks_at, quality
-from phonotools.streams.arrays import Floats, Ints, Mask, distinct, look_up
+from phonotools.streams.arrays import Ints, Mask, distinct, look_up
 from phonotools.streams.columns import texts
 
 COSTS = {LICIT: 0, MARGINAL: 1, ILLICIT: VIOLATION}
@@ -71,8 +71,8 @@ class SyllableParts:
             {each: 0 for each, cost in self.costs[name].items() if cost <= COSTS[worst]}
             for name in self.names
         ]
-        automaton, final = Parser(parts, self.vowels, self.width, strict=True).complete()
-        automaton, final = minimal(automaton, final)
+        automaton, costs = Parser(parts, self.vowels, self.width, strict=True).complete()
+        automaton, final = _minimal(automaton, costs[:, END] < VIOLATION)
         return Automaton(automaton.targets[:, [END, *self.symbols(self.alphabet)]]), final
 
 
@@ -95,21 +95,7 @@ def judge(grammar: Grammar) -> Judge:
     return verdicts
 
 
-def word_automaton(grammar: Grammar) -> tuple[tuple[str, ...], Automaton, Floats]:
-    """An alphabet, an automaton over it, and the score of a word that ends in each state.
-
-    The score is NaN where there has been no vowel, and so there is no word.
-    """
-    parts = SyllableParts(grammar)
-    (licit, is_licit), (allowed, is_allowed) = parts.acceptor(LICIT), parts.acceptor(MARGINAL)
-    is_vowel = np.isin(parts.symbols(parts.alphabet), list(parts.vowels))
-    voiced = Automaton(np.array([[0, *is_vowel], [0, *np.ones_like(is_vowel)]], np.int64))
-    automaton, (first, second, has_vowel) = product([licit, allowed, voiced])
-    scores = is_licit[first] / 2 + is_allowed[second] / 2
-    return parts.alphabet, automaton, np.where(has_vowel, scores, np.nan)
-
-
-def minimal(automaton: Automaton, final: Mask) -> tuple[Automaton, Mask]:
+def _minimal(automaton: Automaton, final: Mask) -> tuple[Automaton, Mask]:
     """The same language with each set of equivalent states merged (Moore's algorithm)."""
     groups: Ints = final.astype(np.int32)
     size = 0
