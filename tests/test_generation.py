@@ -222,6 +222,20 @@ def test_learnt_grammars_agree_with_their_scores(model, tiers, options):
     )
 
 
+@pytest.mark.parametrize("model", ["gross", "swg"])
+def test_syllable_grammars_agree_with_their_scores(model):
+    grammar = pt.learn(pt.read(EXAMPLES / "english.dict", "cmudict"), model)
+    segments = ["AE1", "IH0", "S", "T", "R", "NG"]
+    words = [" ".join(w) for w in product(segments, repeat=5) if {"AE1", "IH0"}.intersection(w)]
+    rows = pt.score(words, {"g": grammar}, cumulative=True, explain=True).to_pylist()
+    for status in "licit", "marginal", "illicit":
+        expected = [row["form"].split() for row in rows if row["status:g"] == status]
+        check_all(grammar, expected, length=5, segments=segments, status=status)
+    expected = [row["form"].split() for row in rows if row["score:g"] == -2]
+    check_all(grammar, expected, length=5, segments=segments, violations=2)
+    assert "S T" in forms(grammar, template="C C", status="licit,marginal")
+
+
 def test_template_slots():
     assert forms(HARMONY, template="[+nasal, +labial] {a e}{r l} [+syll,+high]") == [
         "m a l ɯ", "m a r ɯ", "m e l i", "m e r i",
@@ -266,6 +280,8 @@ def test_long_words_neither_overflow_nor_vanish():
         ({}, pt.UsageError, "either --length"),
         ({"length": "5-3"}, pt.UsageError, "a number from 1 to 256"),
         ({"template": "CVC"}, pt.UsageError, "write 'C V C'"),
+        ({"template": "(C) V"}, pt.UsageError, "optional slots"),
+        ({"length": 2, "segments": "p,t,a"}, pt.UsageError, "put spaces between"),
         ({"template": "[+son"}, pt.UsageError, "not a feature bundle"),
         ({"length": 2, "seed": 1}, pt.UsageError, "add -n"),
         ({"length": 2, "number": 0}, pt.UsageError, "1 or more"),

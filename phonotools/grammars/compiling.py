@@ -10,6 +10,8 @@ from phonotools.grammars.automaton import NO_WINDOW, contexts, tier_contexts
 from phonotools.grammars.categorical import MARGINAL_COST, violations
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.machines import Machine, check_size, row_numbers
+from phonotools.grammars.parsing import VIOLATION
+from phonotools.grammars.syllabic import SyllableParts
 from phonotools.grammars.tally import WindowCosts
 from phonotools.grammars.weighted import penalties
 from phonotools.grammars.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
@@ -30,8 +32,7 @@ class Compiler:
     def __init__(self, grammar: Grammar, choices: Sequence[set[str]]) -> None:
         self.grammar, self.choices = grammar, choices
         alphabet = sorted(set().union(*choices))
-        tiers = () if grammar.kind == "syllable" else grammar.tiers
-        self.coda = next((tier for tier in tiers if tier.name == "coda"), None)
+        self.coda = next((tier for tier in grammar.tiers if tier.name == "coda"), None)
         doubled = [each for each in alphabet if self.coda and each in self.coda.members]
         self.segments = (*alphabet, *doubled)
         self._symbols = (*alphabet, *(each + _IN_CODA for each in doubled))
@@ -45,6 +46,9 @@ class Compiler:
             whole = np.floor(costs)
             return np.where(whole > most, beyond, whole + MARGINAL_COST * (costs > whole))
 
+        if self.grammar.kind == "syllable":
+            parses, nuclei = _syllables(SyllableParts(self.grammar), self.segments)
+            return self.free().beside(nuclei).beside(Machine(parses.targets, capped(parses.costs)))
         parts = []
         for tier in self.grammar.tiers:
             used = replace(tier, members=tuple(s for s in tier.members if s in self.segments))
@@ -103,6 +107,20 @@ class Compiler:
 
         targets = np.array([(free, wrong, free), *map(moves, self._symbols)]).T
         return Machine(targets % wrong, np.where(targets == wrong, np.inf, 0))
+
+
+def _syllables(parts: SyllableParts, segments: Sequence[str]) -> tuple[Machine, Machine]:
+    """The cost of the best parse; and the need for a vowel, if there is any to be had."""
+    symbols = [EDGE, *parts.symbols(segments)]
+    automaton, costs = parts.parser().complete()
+    # An arc gives back the marginal parts of a parse that it abandons, so this rounds.
+    broken = np.round(costs / VIOLATION)
+    costs = np.where(broken > 0, broken, MARGINAL_COST * (costs > 0))
+    is_vowel = np.isin(symbols, list(parts.vowels))
+    vowelless = np.zeros((2, len(symbols)))
+    vowelless[0, EDGE] = np.inf if is_vowel.any() else 0
+    nuclei = Machine(np.array([is_vowel, np.ones_like(is_vowel)], int), vowelless)
+    return Machine(automaton.targets[:, symbols], costs[:, symbols]), nuclei
 
 
 def _cost_table(windows: WindowCosts, tier: Tier, used: Sequence[str]) -> Floats:

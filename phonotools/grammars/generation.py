@@ -1,5 +1,6 @@
 """Nonce words from a grammar."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 import pyarrow as pa
@@ -14,8 +15,9 @@ from phonotools.grammars.sampling import Words
 from phonotools.grammars.scoring import GrammarOption
 from phonotools.grammars.selecting import graded, minimal_pairs, pair_slots
 from phonotools.grammars.stimuli import stimuli
+from phonotools.grammars.syllabic import SyllableParts
 from phonotools.grammars.templates import Classifier, Span, Template, parse_span
-from phonotools.messages import DataError, UsageError, check_choice, listing, note
+from phonotools.messages import DataError, UsageError, check_choice, listing, note, shorten
 from phonotools.phonology.charts import FeatureOption, FeatureSource, load_features
 from phonotools.phonology.corpus import check_inventory_size
 from phonotools.phonology.segments import describe_unknown, split_segments
@@ -24,7 +26,7 @@ from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 
 MAX_VIOLATIONS = 100
-_AUTOMATA = ("factor", "weighted")
+_AUTOMATA = ("factor", "weighted", "syllable")
 
 
 def generate(
@@ -136,9 +138,15 @@ def _fill(
         raise UsageError("--features is for --template and hand-written grammars; drop it")
     chosen = split_segments(_spaced(segments or ()))
     named = shape.named_segments.union(chosen)
+    for each in sorted(named.difference(grammar.inventory or ())):
+        if re.search(r".,|\(.*\)", each):  # a hand-written grammar would take it for a segment
+            raise UsageError(
+                f"'{shorten(each)}' is no segment; put spaces between segments, and run once "
+                "for each shape in place of optional slots"
+            )
     bound = bind(grammar, named.union(vowels or ()), features)
     check_named_segments(bound)
-    known = bound.inventory or ()
+    known = SyllableParts(bound).alphabet if bound.kind == "syllable" else bound.inventory or ()
     check_inventory_size(len(known))
     if unknown := named.difference(known):
         raise DataError(

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.messages import DataError, listing, plural, warn
+from phonotools.messages import DataError, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import appearance, describe_unknown
 from phonotools.phonology.words import as_words, map_words
@@ -57,6 +57,8 @@ def real_words(
                 stream.source,
             )
         warn(f"{stream.source}: {problem}; no nonce word can equal {plural(strange, 'word')} here")
+    if not len(forms):
+        note(f"{stream.source}: none of its words has the shape and segments asked for")
     return forms
 
 

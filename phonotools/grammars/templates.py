@@ -9,6 +9,7 @@ import numpy as np
 
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.patterns import unescape
+from phonotools.grammars.syllabic import SyllableParts
 from phonotools.messages import DataError, UsageError, listing, note, shorten
 from phonotools.phonology.charts import FeatureSource, features_for, find_notation
 from phonotools.phonology.corpus import MAX_WORD_LENGTH
@@ -135,6 +136,9 @@ class Classifier:
         """The vowels of a grammar that was told them, and did not find them in a chart."""
         if self.features or self.grammar.notation:
             return ()
+        if self.grammar.kind == "syllable":
+            parts = SyllableParts(self.grammar)
+            return tuple(each for each in parts.alphabet if parts.symbol(each) in parts.vowels)
         tiers = self.grammar.tiers
         lists = (tier.members if tier.name == "vowels" else tier.vowels for tier in tiers)
         return max(lists, key=len, default=())
