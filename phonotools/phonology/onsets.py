@@ -19,7 +19,7 @@ Legality = Callable[[Cluster], bool]
 MIN_WORDS, MIN_SHARE = 2, 0.001  # the default floor for onsets found in the lexicon
 
 _ENGLISH_CLUSTERS = """P R, T R, K R, B R, D R, G R, F R, TH R, P L, K L, B L, G L, F L, S L, T W,
-    K W, G W, S W, S P, S T, S K, HH Y, S P R, S T R, S K R, S P L, S K L, T R W"""
+    K W, G W, S W, S P, S T, S K, HH Y, S P R, S T R, S K R, S P L, S K L"""
 _ENGLISH_IPA = {
     **{letter: letter.upper() for letter in "ptkbdfslrw"},
     "ɡ": "G", "θ": "TH", "ɹ": "R", "ɫ": "L", "j": "Y", "h": "HH", "ŋ": "NG",
