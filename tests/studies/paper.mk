@@ -47,6 +47,13 @@ paper-turkish: turkish
 	pt-show build/turkish/paper.tsv -o $(PAPER)/turkish-grammar.pdf
 	pt-show build/turkish/paper.tsv --view ratio -o $(PAPER)/turkish-ratios.pdf
 
+paper-scholes: scholes
+	$(call results,scholes,--gold 5 --baseline attestation build/scholes/scored.tsv)
+	$(call results,scholes-daland,--gold likert_rating --by tier:onset --baseline attestation \
+	  build/scholes/daland.tsv)
+	pt-show --gold 'share of yes=5' build/scholes/scored.tsv -o $(PAPER)/scholes-ratings.pdf
+	pt-show build/scholes/curve.tsv -o $(PAPER)/scholes-learning.pdf
+
 paper-quechua: quechua
 	$(call results,quechua,--gold 2 --positive legal --baseline given build/quechua/scored.tsv)
 	pt-show build/quechua/given.tsv -o $(PAPER)/quechua-grammar.pdf
