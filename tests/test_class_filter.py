@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from conftest import DAI, public
+from conftest import DAI, EXAMPLES, public
 from feature_worlds import (
     SEGMENTS,
     classes_of,
@@ -20,7 +20,7 @@ from feature_worlds import (
 import phonotools as pt
 from phonotools.grammars.terms import Terms
 from phonotools.grammars.windows import is_factor
-from phonotools.learners.class_filter import PatternCounter
+from phonotools.learners.class_filter import Stage
 from phonotools.learners.sieve import Sieve
 from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
@@ -59,17 +59,18 @@ def test_o_and_e_equal_brute_force_for_overlapping_classes(k, expect, leak):
     words, features = random_words(k, 300), random_features(k)
     truth, terms = Enumeration(words, k, expect, leak), Terms(SEGMENTS, natural_classes(features))
     sieve = Sieve(Corpus.of(words).merged(), k, leak, expect)
-    counter, random = PatternCounter(sieve, terms), np.random.default_rng(0)
+    random = np.random.default_rng(0)
     sieve.ban(random.random(len(sieve.banned)) < 0.1)
     patterns = random.integers(len(terms), size=(120, k))
     patterns = patterns[is_factor(patterns, edges=True)]
     symbols = np.array(["#", *SEGMENTS])
     sets = [[symbols[terms.members[term]] for term in pattern] for pattern in patterns]
     wanted = np.array([truth.observed_and_expected(each, sieve.banned) for each in sets])
-    observed = counter.observed(sieve, patterns)
+    stage = Stage(sieve, terms)
+    observed = stage.words.count(patterns)
     assert observed.tolist() == wanted[:, 0].tolist()
     predicted = (patterns[:, :-1] > 0).any(axis=1) | (expect == "uniform")
-    expected = counter.expected(sieve, patterns, observed)
+    expected = stage.expected(patterns, observed)
     assert expected[predicted] == pytest.approx(wanted[predicted, 1])
 
 
@@ -116,7 +117,7 @@ def test_fractional_counts_and_many_sheets_of_words():
     corpus = Corpus.of(random_words(0, 6000, 12), np.arange(6002) % 70 / 4 + 0.25)
     sieve, terms = Sieve(corpus, 2), Terms(SEGMENTS, natural_classes(ONE_CLASS_EACH))
     pairs = np.array(list(product([0, 2, 3, 4, 5], repeat=2)))
-    assert PatternCounter(sieve, terms).observed(sieve, pairs).tolist() == sieve.observed().tolist()
+    assert Stage(sieve, terms).words.count(pairs).tolist() == sieve.observed().tolist()
 
 
 def test_turkish_harmony_in_nine_constraints():
@@ -144,3 +145,14 @@ def test_english_bw_is_still_banned():
 def test_bad_options(options):
     with pytest.raises(pt.UsageError):
         pt.learn(["p a"], **options)
+
+
+def test_every_word_may_be_an_exception():
+    words = ["a b c d", "d c b a"]
+    grammar = pt.learn(words, classes=True, features=random_features(1), schedule=[0.9, 0.95, 1])
+    assert set(pt.score(words, grammar)["score:filter"].to_pylist()) == {0}
+
+
+def test_too_large_a_search_is_refused():
+    with pytest.raises(pt.DataError, match="too many feature patterns"):
+        pt.learn(EXAMPLES / "turkish.txt", classes=True, k=3, max_features=9)

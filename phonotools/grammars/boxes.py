@@ -19,17 +19,12 @@ MAX_WORK = 1 << 33  # operations on 64 bits, in one pass over the patterns
 _CHUNK = 1 << 19
 
 
-class TooManyPatterns(DataError):
-    def __init__(self) -> None:
-        super().__init__(
+def check_size(size: float, limit: float = MAX_CELLS) -> None:
+    if size > limit:
+        raise DataError(
             "there are too many feature patterns to search; lower -k or --max-features, "
             "or use a smaller tier"
         )
-
-
-def _check(size: float, limit: float = MAX_CELLS) -> None:
-    if size > limit:
-        raise TooManyPatterns
 
 
 def spellable(symbols: int, length: int, edges: bool = True) -> Mask:
@@ -57,7 +52,7 @@ def maximal_boxes(terms: Terms, inside: Mask) -> Ints:
     The most general come first: by fewest literal segments, then fewest features, then most
     factors, then the order of the terms.
     """
-    _check(len(terms) ** inside.ndim, 1 << 62)
+    check_size(len(terms) ** inside.ndim, 1 << 62)
     codes = _maximal(terms, ~inside[None])
     boxes = np.stack(np.unravel_index(codes, (len(terms),) * inside.ndim), axis=1)
     keys = -terms.fitting(boxes), terms.features[boxes].sum(1), terms.is_literal[boxes].sum(1)
@@ -74,10 +69,10 @@ def _maximal(terms: Terms, blocked: Mask) -> Ints:
         return _maximal_terms(terms, blocked)
     count, symbols, *rest = blocked.shape
     bits = pack(blocked.reshape(count, symbols, -1)).swapaxes(0, 1)
-    _check(len(terms) * bits[0].size)
+    check_size(len(terms) * bits[0].size)
     flats, ids = _distinct_rows(unions(terms.lists, bits).reshape(-1, bits.shape[-1]))
     ids = ids.reshape(len(terms), count)
-    _check(flats.size * 8)
+    check_size(flats.size * 8)
     inner = _maximal(terms, unpack(flats, symbols ** len(rest)).reshape(-1, *rest))
     span = len(terms) ** len(rest)
     starts = np.searchsorted(inner, np.arange(len(flats) + 1) * span)
@@ -85,7 +80,7 @@ def _maximal(terms: Terms, blocked: Mask) -> Ints:
     for parents in terms.parents.T:  # a term that frees nothing more than its parent is useless
         children = np.flatnonzero(parents != NONE)
         sizes[children] *= ids[children] != ids[parents[children]]
-    _check(sizes.sum())
+    check_size(sizes.sum())
     table, term = np.nonzero(sizes.T)
     sizes = sizes[term, table]
     boxes = inner[ranges(starts[ids[term, table]], sizes)] % span
@@ -100,7 +95,7 @@ def _maximal(terms: Terms, blocked: Mask) -> Ints:
 
 def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
     """`_maximal` for tables of one axis, 64 of them to an operation."""
-    _check(len(blocked) * len(terms), MAX_WORK // 4)
+    check_size(len(blocked) * len(terms), MAX_WORK // 4)
     found, step = [], 64 * (1 + _CHUNK // len(terms))
     for first in range(0, len(blocked), step):
         rows = blocked[first : first + step]
@@ -109,7 +104,7 @@ def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
         term, word = np.nonzero(best)
         place, bit = np.divmod(np.flatnonzero(unpack(best[term, word])), 64)
         found.append(np.sort((first + word[place] * 64 + bit) * len(terms) + term[place]))
-        _check(sum(map(len, found)))
+        check_size(sum(map(len, found)))
     return np.concatenate(found)
 
 
@@ -126,14 +121,13 @@ class _Targets:
     def __init__(self, terms: Terms, table: Mask, patterns: int) -> None:
         self.terms = terms
         words = np.count_nonzero(table) / 64
-        _check(words * len(terms))
-        _check(words * patterns, MAX_WORK)
+        check_size(words * len(terms))
+        check_size(words * patterns, MAX_WORK)
         self._index(np.argwhere(table))
 
     def _index(self, factors: Ints) -> None:
         self._factors, self.left = factors, len(factors)
-        symbols = np.arange(self.terms.members.shape[1])[:, None]
-        self._fits = [unions(self.terms.lists, pack(column == symbols)) for column in factors.T]
+        self._fits = [self.terms.holding(column) for column in factors.T]
         self._open = pack(np.ones(len(factors), bool))
         self.batch = 1 + min(_CHUNK // 8 // (1 + len(self._open)), 4096)  # fits the cache
 

@@ -19,7 +19,7 @@ from phonotools.streams.arrays import Floats, Ints, Mask, offsets_of, ranges
 Bits = NDArray[np.uint64]
 NONE = -1  # pads the short rows of a table of lists
 # By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
-MOST_CLASSES = (4000, 4000, 400, 70, 25, 12, 8, 6)
+MOST_CLASSES = (6000, 6000, 1300, 70, 25, 12, 8, 6)
 
 
 class Terms:
@@ -77,6 +77,12 @@ class Terms:
         for _ in range(table.ndim):
             table = np.moveaxis(unions(self.lists, table), 0, -1)
         return table
+
+    def holding(self, symbols: Ints) -> Bits:
+        """For each term, which of the symbols it stands for; their last axis becomes bits."""
+        symbols = np.ascontiguousarray(symbols, np.int16)
+        each = [pack(symbols == symbol) for symbol in range(self.members.shape[1])]
+        return unions(self.lists, np.array(each))
 
     def sums(self, table: Floats) -> Floats:
         """For a table over symbols, the table over terms: the sum of each pattern's cells."""

@@ -8,9 +8,11 @@ from phonotools.grammars.patterns import factor_texts
 from phonotools.grammars.windows import RELATIONS, contained, is_factor, symbols_of
 from phonotools.learners.lexicon import Lexicon
 from phonotools.learners.rows import stack, tier_rows, unseen_segments
-from phonotools.messages import check_choice
+from phonotools.messages import DataError, check_choice
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy
+
+MAX_SUBSEQUENCES = 1 << 22  # distinct, in the whole lexicon
 
 
 def learn(
@@ -29,14 +31,24 @@ def learn(
 
 def attested_factors(corpus: Corpus, k: int, edges: bool, relation: str) -> tuple[Ints, Floats]:
     """The codes of the k-factors that occur, in order, and how many words contain each."""
-    codes: Ints = np.zeros(0, np.int64)
-    observed = np.zeros(0)
+    parts: list[tuple[Ints, Floats]] = [(np.zeros(0, np.int64), np.zeros(0))]
     for words, found in contained(corpus, k, relation):
-        seen, places = distinct(pa.array(np.concatenate([codes, found])))
-        codes = to_numpy(seen)
-        observed = np.bincount(places, np.concatenate([observed, corpus.counts[words]])).astype(
-            float
-        )
+        parts.append((found, corpus.counts[words]))
+        # Merging only what has doubled keeps the work linear.
+        if sum(len(codes) for codes, _ in parts) > 2 * len(parts[0][0]):
+            parts = [_summed(parts)]
+        if relation == "precedence" and len(parts[0][0]) > MAX_SUBSEQUENCES:
+            raise DataError(
+                f"the words have over {MAX_SUBSEQUENCES:,} distinct subsequences of {k}; "
+                "lower -k, or use a smaller tier"
+            )
+    codes, observed = _summed(parts) if len(parts) > 1 else parts[0]
     order = np.argsort(codes)
     order = order[is_factor(symbols_of(codes[order], len(corpus.segments), k), edges)]
     return codes[order], observed[order]
+
+
+def _summed(parts: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
+    codes, counts = map(np.concatenate, zip(*parts, strict=True))
+    seen, places = distinct(pa.array(codes))
+    return to_numpy(seen), np.bincount(places, counts).astype(float)

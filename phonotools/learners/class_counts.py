@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from phonotools.grammars.counting import Language
-from phonotools.grammars.terms import Bits, Terms, pack, unions
+from phonotools.grammars.terms import Bits, Terms, pack
 from phonotools.grammars.windows import EDGE
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, offsets_of, ranges
@@ -30,19 +30,16 @@ class Concordance:
         self._words[ranges(64 * offsets_of(blocks)[:-1], sizes)] = order
         self._corpus, self._terms, self._k = corpus, terms, k
         self._sheets: dict[int, Bits] = {}
-        self.size = int(corpus.lengths[self._words].reshape(-1, 64).max(axis=1).sum())
+        self.size = len(self._words) / 64 * (corpus.lengths.sum() / max(len(corpus), 1) + k)
 
-    def count(self, patterns: Ints, counts: Floats, enough: Floats | float = np.inf) -> Floats:
-        """How many words contain each pattern, of those whose `counts` are not 0.
-
-        The counting of a pattern may stop once it has reached `enough`.
-        """
-        alive = pack((counts[self._words] > 0) & (self._words >= 0))
+    def count(self, patterns: Ints, enough: Floats | float = np.inf) -> Floats:
+        """How many words contain each pattern; a count may stop once it has reached `enough`."""
+        real = pack(self._words >= 0)
         found = np.zeros(len(patterns))
         for first in range(0, len(self._words), _SHEET):
             blocks = slice(first // 64, (first + _SHEET) // 64)
-            if not len(rows := np.flatnonzero(found < enough)) or not alive[blocks].any():
-                continue
+            if not len(rows := np.flatnonzero(found < enough)):
+                break
             sheet = self._sheet(first)
             windows = len(sheet) - self._k + 1
             for batch in np.array_split(rows, 1 + len(rows) * sheet.shape[2] * 4 // _CACHE):
@@ -52,7 +49,7 @@ class Concordance:
                     for position in range(1, self._k):
                         here &= sheet[start + position].take(columns[position], axis=0)
                     anywhere |= here
-                found[batch] += np.bitwise_count(anywhere & alive[blocks]) @ self._weights[blocks]
+                found[batch] += np.bitwise_count(anywhere & real[blocks]) @ self._weights[blocks]
         return found
 
     def _sheet(self, first: int) -> Bits:
@@ -63,9 +60,7 @@ class Concordance:
             ends = np.arange(grid.shape[1]) - (self._k - 1) - words.lengths[:, None]
             grid[ends <= 0] = EDGE
             grid[:, self._k - 1 :][ends[:, self._k - 1 :] < 0] = words.values + 1
-            symbols = np.arange(len(words.segments) + 1)[:, None, None]
-            sheet = unions(self._terms.lists, pack(symbols == grid.T))
-            self._sheets[first] = np.ascontiguousarray(sheet.swapaxes(0, 1))
+            self._sheets[first] = np.ascontiguousarray(self._terms.holding(grid.T).swapaxes(0, 1))
         return self._sheets[first]
 
 

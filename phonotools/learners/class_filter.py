@@ -6,13 +6,11 @@ That union is finally restated by a greedy cover.
 
 from collections.abc import Sequence
 from copy import copy
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from phonotools.grammars.boxes import TooManyPatterns, greedy_cover
+from phonotools.grammars.boxes import check_size, greedy_cover
 from phonotools.grammars.grammar import ILLICIT, rounded
 from phonotools.grammars.terms import Terms, check_max_features, default_max_features
 from phonotools.grammars.windows import EDGE, is_factor, symbols_of
@@ -27,7 +25,6 @@ from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 MOST_CLASSES = (0, 1500, 60, 20, 10, 6, 5, 4)  # by default, for k = 1, 2, 3…
-MAX_CANDIDATES = 1 << 23
 ANY = 1  # the term []
 
 
@@ -53,29 +50,37 @@ def sift(
     """The tier's constraints, each with its O and E at the θ that completed its ban."""
     table = features.over(sieve.corpus.segments)
     terms = Terms(table.segments, natural_classes(table, max_features))
+    _check_cost(sieve, terms)
     candidates = _candidates(terms, table, sieve.k, edges)
-    counter = PatternCounter(sieve, terms)
     stages = []
     for theta in progress(steps, "filtering"):
         stages.append(copy(sieve))
-        sieve.ban(counter.underattested(sieve, candidates, theta).ravel())
-    banned = counter.as_table(sieve.banned)
+        sieve.ban(Stage(sieve, terms).underattested(candidates, theta).ravel())
+    banned = Stage(sieve, terms).banned
     patterns = greedy_cover(terms, banned, banned)
     record = np.zeros((3, len(patterns)))
-    for theta, stage in zip(steps, stages, strict=True):
-        rows = terms.meeting(~counter.as_table(stage.banned))[tuple(patterns.T)]
-        observed = counter.observed(stage, patterns[rows])
-        record[:2, rows] = observed, counter.expected(stage, patterns[rows], observed)
+    for theta, earlier in zip(steps, stages, strict=True):
+        stage = Stage(earlier, terms)
+        rows = terms.meeting(~stage.banned)[tuple(patterns.T)]
+        observed = stage.words.count(patterns[rows])
+        record[:2, rows] = observed, stage.expected(patterns[rows], observed)
         record[2, rows] = theta
-    exceptions = rounded(counter.observed(stages[0], patterns))
+    exceptions = rounded(Stage(stages[0], terms).words.count(patterns))
     factors = terms.factors(patterns)
     return tier_rows(tier, factors, status=ILLICIT, **evidence(*record), exceptions=exceptions)
 
 
+def _check_cost(sieve: Sieve, terms: Terms) -> None:
+    """Refuse what would take minutes or gigabytes, to list, to observe or to expect."""
+    patterns, bits = len(terms) ** sieve.k, Stage(sieve, terms).words.size
+    check_size(patterns, 1 << 23)
+    check_size(len(terms) * bits, 1 << 26)
+    check_size(patterns * bits * sieve.k, 3e11)
+    check_size(patterns * len(sieve.banned) * float(sieve.corpus.lengths.max()), 2e12)
+
+
 def _candidates(terms: Terms, table: Features, k: int, edges: bool) -> Mask:
     """The patterns to test, as a table. `[]` is a class only if all the segments share a value."""
-    if len(terms) ** k > MAX_CANDIDATES:
-        raise TooManyPatterns
     patterns = symbols_of(np.arange(len(terms) ** k), len(terms) - 1, k)
     candidates = is_factor(patterns, edges)
     if not (np.abs(table.values.sum(axis=0)) == len(table.segments)).any():
@@ -83,20 +88,16 @@ def _candidates(terms: Terms, table: Features, k: int, edges: bool) -> Mask:
     return candidates.reshape((len(terms),) * k)
 
 
-class PatternCounter:
-    """O and E for patterns of classes, at any stage of a sieve."""
+class Stage:
+    """O and E for patterns of classes, among the words that a sieve has left."""
 
     def __init__(self, sieve: Sieve, terms: Terms) -> None:
-        self.terms, self.k = terms, sieve.k
-        self.concordance = Concordance(sieve.corpus, terms, sieve.k)
+        self.sieve, self.terms = sieve, terms
+        self.banned = sieve.banned.reshape((terms.members.shape[1],) * sieve.k)
+        self.words = Concordance(sieve.corpus.take(sieve.counts > 0), terms, sieve.k)
 
-    def as_table(self, windows: NDArray[Any]) -> NDArray[Any]:
-        return windows.reshape((self.terms.members.shape[1],) * self.k)
-
-    def observed(self, sieve: Sieve, patterns: Ints, enough: Floats | float = np.inf) -> Floats:
-        return self.concordance.count(patterns, sieve.counts, enough)
-
-    def expected(self, sieve: Sieve, patterns: Ints, observed: Floats) -> Floats:
+    def expected(self, patterns: Ints, observed: Floats) -> Floats:
+        sieve = self.sieve
         expected = expected_to_contain(
             sieve.language(), sieve.lengths(), self.terms, patterns, sieve.leak
         )
@@ -105,16 +106,16 @@ class PatternCounter:
             expected[beginnings] = (1 - sieve.leak) * observed[beginnings]
         return expected
 
-    def underattested(self, sieve: Sieve, candidates: Mask, theta: float) -> Mask:
+    def underattested(self, candidates: Mask, theta: float) -> Mask:
         """The table of the windows that are banned already, or fit a candidate with O/E < θ.
 
         Sums over a pattern's windows bound its O and E from above, and rank the likeliest first.
         A pattern is then counted exactly only for as long as it could ban something new.
         """
-        terms, banned = self.terms, self.as_table(sieve.banned)
+        sieve, terms, banned = self.sieve, self.terms, self.banned
         cells = sieve.observed()
-        most_observed = terms.sums(self.as_table(cells))
-        most_expected = terms.sums(self.as_table(sieve.expected(cells)))
+        most_observed = terms.sums(cells.reshape(banned.shape))
+        most_expected = terms.sums(sieve.expected(cells).reshape(banned.shape))
         banned = banned | terms.union(np.argwhere(candidates & (most_observed == 0)))
         enough = theta * np.minimum(most_expected, sieve.counts.sum())
         fewest_observed = most_observed / (sieve.corpus.lengths.max() + 1)
@@ -123,10 +124,10 @@ class PatternCounter:
         size = 256
         while len(pending):
             batch, pending, size = pending[:size], pending[size:], 2 * size
-            patterns, limits = symbols_of(batch, len(terms) - 1, self.k), enough.ravel()[batch]
-            observed = self.observed(sieve, patterns, limits)
+            patterns, limits = symbols_of(batch, len(terms) - 1, sieve.k), enough.ravel()[batch]
+            observed = self.words.count(patterns, limits)
             patterns, observed = patterns[observed < limits], observed[observed < limits]
-            under = is_underattested(observed, self.expected(sieve, patterns, observed), theta)
+            under = is_underattested(observed, self.expected(patterns, observed), theta)
             if under.any():
                 banned = banned | terms.union(patterns[under])
                 pending = pending[terms.meeting(~banned).ravel()[pending]]
