@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from phonotools.grammars.grammar import Grammar
 from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.syllabified import TrainingSyllables
+from phonotools.learners.syllable_rows import TrainingSyllables
 
 
 def learn(lexicon: Lexicon, *, vowels: Iterable[str] | None = None) -> Grammar:

@@ -9,7 +9,7 @@ import numpy as np
 from phonotools.grammars.grammar import LICIT, MARGINAL, Grammar, rounded
 from phonotools.learners.lexicon import Lexicon
 from phonotools.learners.subdivision import Node, Subdivision, is_tolerated
-from phonotools.learners.syllabified import TrainingSyllables, part_rows
+from phonotools.learners.syllable_rows import TrainingSyllables, part_rows
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
 from phonotools.phonology.charts import features_for, find_notation
 from phonotools.phonology.features import Bundle, Features

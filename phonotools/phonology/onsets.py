@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,7 @@ def parse_clusters(texts: Iterable[str]) -> set[Cluster]:
 _ENGLISH = parse_clusters(_ENGLISH_CLUSTERS.split(","))
 
 
+@cache
 def english_name(consonant: str) -> str:
     """The ARPABET name of a consonant that the English rules mention, from ARPABET or IPA."""
     return _ENGLISH_IPA.get(appearance(consonant).rstrip("ʰ"), consonant)

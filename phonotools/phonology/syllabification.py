@@ -17,15 +17,13 @@ from phonotools.phonology.nuclei import parse_diphthongs
 from phonotools.phonology.onsets import Cluster, parse_clusters
 from phonotools.phonology.segments import split_segments
 from phonotools.phonology.syllabifier import METHODS, Rules, Syllabifier
-from phonotools.phonology.syllables import BOUNDARY, ROLES, Syllables, cut
+from phonotools.phonology.syllables import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, cut
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.phonology.words import as_words, map_words
 from phonotools.streams.arrays import Mask, count_before, join_runs
 from phonotools.streams.columns import Column, with_column
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
-
-ROLE_SYMBOLS = (*ROLES, "-", BOUNDARY)  # the last two: a mark such as a tone, and a given dot
 
 
 def add_syllables(

@@ -12,6 +12,7 @@ from phonotools.streams.arrays import Ints, Mask, count_before
 BOUNDARY = "."
 # A role is the sum of 1 if the nucleus has begun and 2 if it has not yet ended.
 ROLES = ("?", "C", "O", "N")
+ROLE_SYMBOLS = (*ROLES, "-", BOUNDARY)  # the last two: a mark such as a tone, and a given dot
 # A syllable with no nucleus is taken for an onset.
 PARTS = {"onset": "?O", "nucleus": "N", "coda": "C", "rime": "NC"}
 
