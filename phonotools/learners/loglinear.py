@@ -56,8 +56,13 @@ def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
 
 
 def _dampened(corpus: Corpus) -> Corpus:
-    """A string seen n times counts log₂(1 + n): ratings follow frequency, but only weakly."""
-    return replace(corpus, counts=np.log1p(corpus.counts) / np.log(2))
+    """Each distinct string counts by the square root of its count, whatever its length.
+
+    A long word would otherwise outvote a short one by having more windows, though it is mostly
+    stems and affixes that have been counted already.
+    """
+    votes, windows = np.sqrt(corpus.counts), corpus.lengths + 1
+    return replace(corpus, counts=votes * np.average(windows, weights=votes) / windows)
 
 
 def _fit(

@@ -7,6 +7,7 @@ or once nothing that begins with it can be as general as the best constraint so 
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,9 @@ from phonotools.phonology.features import Features
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 CONFIDENCE = 0.975
-MAX_CANDIDATES = 10**10
+MAX_TERMS = {1: 100_000, 2: 10_000, 3: 2_000}  # for each k, as the work grows with its power
 BATCH_CELLS = 1 << 17
+COUNTS = np.append(np.arange(64.0), np.geomspace(64, 1e6, 64))
 
 
 class Candidate(NamedTuple):
@@ -51,10 +53,11 @@ class Terms:
         taken = {row.tobytes() for row in classes.members}
         new = [i for i, row in enumerate(~classes.members) if i and row.tobytes() not in taken]
         bundles = [*classes.bundles, *(replace(classes.bundles[i], complement=True) for i in new)]
-        if len(bundles) ** k > MAX_CANDIDATES:
+        if len(bundles) > MAX_TERMS[k]:
             raise DataError(
-                f"{len(classes):,} natural classes make over {MAX_CANDIDATES:.0e} constraints of "
-                f"{k}; lower -k, or use fewer features or a smaller tier"
+                f"{len(bundles):,} natural classes and complements are past the limit of "
+                f"{MAX_TERMS[k]:,} for -k {k}; use fewer features or a smaller tier, or merge "
+                "rare segments with pt-read --map or --strip"
             )
         members = np.pad(np.vstack([classes.members, ~classes.members[new]]), ((0, edges), (1, 0)))
         members[len(bundles) :, EDGE] = True
@@ -81,84 +84,79 @@ def best_candidate(
     terms: Terms, observed: Floats, expected: Floats, theta: float, taken: set[str]
 ) -> Candidate | None:
     """The most general new constraint, as long as the tables' windows, with a limit under θ."""
-    search = _Search(terms, observed, theta, taken)
-    search.extend(np.zeros((1, 0), int), (theta * expected - observed).reshape(1, -1))
+    search = _Search(terms, observed.ndim, theta, taken)
+    surplus = theta * expected - observed
+    search.extend(np.zeros((1, 0), int), surplus.reshape(1, -1), observed.reshape(1, -1))
     return search.best
 
 
+@cache
+def _surplus_needed(theta: float) -> Floats:
+    """The surplus at which the limit is θ, for each of COUNTS as O. It rises with O."""
+    if theta == 1:
+        return np.zeros(len(COUNTS))
+    expected = btdtrib(COUNTS + 0.5, CONFIDENCE, theta) + COUNTS - 0.5
+    return np.asarray(np.maximum(theta * expected - COUNTS, 0) * (1 - 1e-6))
+
+
 class _Search:
-    def __init__(self, terms: Terms, observed: Floats, theta: float, taken: set[str]) -> None:
-        self.terms, self.observed, self.theta, self.taken = terms, observed, theta, taken
-        # The surplus needed rises with O, so that for O = 0 is the least that can do.
-        self.least_surplus = (
-            theta * max(btdtrib(0.5, CONFIDENCE, theta) - 0.5, 0) if theta < 1 else 0
-        )
+    def __init__(self, terms: Terms, length: int, theta: float, taken: set[str]) -> None:
+        self.terms, self.length, self.theta, self.taken = terms, length, theta, taken
+        self.needed = _surplus_needed(theta)
         self.best: Candidate | None = None
 
-    def extend(self, prefixes: Ints, surplus: Floats) -> None:
-        """Try each term after each prefix. `surplus[prefix]` is a table over what follows it."""
-        terms, length = self.terms, self.observed.ndim
-        position, symbols = prefixes.shape[1], len(self.observed)
-        sizes = terms.sizes[prefixes].prod(axis=1)
+    def extend(self, prefixes: Ints, surplus: Floats, observed: Floats) -> None:
+        """Try each term after each prefix, given each prefix's tables over what follows it."""
+        terms, position = self.terms, prefixes.shape[1]
+        symbols, later = terms.members.shape[1], self.length - position - 1
+        sizes = terms.sizes[prefixes].prod(axis=1) * terms.sizes[0] ** later  # at best
         order = np.argsort(-sizes, kind="stable")
-        later = length - position - 1
-        allowed = terms.members[:, EDGE] == 0 if length == 1 or (position and later) else None
+        has_complement = terms.is_complement[prefixes].sum(axis=1) > 0
+        may_be_edge = self.length > 1 and not (position and later)
         start = 0
         while start < len(order):
-            reach = sizes[order[start]] * terms.sizes[0] ** later
-            wide = int(np.count_nonzero(terms.sizes * reach >= self._size_to_match()))
+            wide = int(np.count_nonzero(terms.sizes * sizes[order[start]] >= self._size_to_match()))
             if not wide:
                 return
             batch = order[start : start + 1 + BATCH_CELLS // (wide * symbols**later)]
             start += len(batch)
-            # [prefix, what follows the term, term]
-            tables = surplus[batch].reshape(len(batch), symbols, -1).transpose(0, 2, 1)
-            sums = tables.reshape(-1, symbols) @ terms.members[:wide].T
-            sums = sums.reshape(len(batch), -1, wide)
+            sums = self._by_term(surplus[batch], wide)
             hopes = np.maximum(sums, 0).sum(axis=1) if later else sums[:, 0]
-            rows, added = np.divmod(np.flatnonzero(hopes > self.least_surplus), wide)
-            has_complement = terms.is_complement[prefixes[batch]].sum(axis=1) > 0
-            keep = ~(has_complement[rows] & terms.is_complement[added])
-            keep &= (
-                sizes[batch][rows] * terms.sizes[added] * terms.sizes[0] ** later
-                >= self._size_to_match()
-            )
-            if allowed is not None:
-                keep &= allowed[added]
+            rows, added = np.divmod(np.flatnonzero(hopes > self.needed[0]), wide)
+            keep = sizes[batch[rows]] * terms.sizes[added] >= self._size_to_match()
+            keep &= ~(has_complement[batch[rows]] & terms.is_complement[added])
+            keep &= may_be_edge | (terms.members[added, EDGE] == 0)
             rows, added = rows[keep], added[keep]
             if len(rows):
                 longer = np.column_stack([prefixes[batch[rows]], added])
-                (self.extend if later else self._examine)(longer, sums[rows, :, added])
+                counts = self._by_term(observed[batch], wide)[rows, :, added]
+                (self.extend if later else self._examine)(longer, sums[rows, :, added], counts)
+
+    def _by_term(self, tables: Floats, wide: int) -> Floats:
+        """Sums over each of the widest terms: `[prefix, what follows the term, term]`."""
+        members = self.terms.members[:wide].T
+        turned = tables.reshape(len(tables), len(members), -1).transpose(0, 2, 1)
+        return np.asarray(turned.reshape(-1, len(members)) @ members).reshape(len(tables), -1, wide)
 
     def _size_to_match(self) -> float:
         return -self.best.narrowness if self.best else 0
 
-    def _examine(self, constraints: Ints, surplus: Floats) -> None:
+    def _examine(self, constraints: Ints, surplus: Floats, observed: Floats) -> None:
         """Test whole constraints, the most general first, until the rest cannot win."""
-        sizes = self.terms.sizes[constraints].prod(axis=1)
-        order = np.argsort(-sizes, kind="stable")
-        for batch in np.split(order, [*range(64, len(order), 512)]):
-            if sizes[batch[0]] < self._size_to_match():
+        surplus, observed = surplus[:, 0], observed[:, 0]
+        hopeful = np.flatnonzero(surplus > self.needed[np.digitize(observed, COUNTS) - 1])
+        sizes = self.terms.sizes[constraints[hopeful]].prod(axis=1)
+        for size in np.unique(sizes)[::-1]:
+            if size < self._size_to_match():
                 return
-            observed = self._observed(constraints[batch])
-            expected = (surplus[batch, 0] + observed) / self.theta
-            accurate = betainc(observed + 0.5, expected - observed + 0.5, self.theta) > CONFIDENCE
-            for i, o, e in zip(
-                batch[accurate], observed[accurate], expected[accurate], strict=True
-            ):
-                if sizes[i] < self._size_to_match():
-                    return
+            at = hopeful[sizes == size]
+            counts, expected = observed[at], (surplus[at] + observed[at]) / self.theta
+            accurate = betainc(counts + 0.5, expected - counts + 0.5, self.theta) > CONFIDENCE
+            for i, o, e in zip(at[accurate], counts[accurate], expected[accurate], strict=True):
                 terms = tuple(constraints[i].tolist())
                 # Rounded, so that a tie goes to the simpler constraint and not to rounding error.
                 limit = float(f"{upper_limit(o, e):.9g}")
                 complements = int(self.terms.is_complement[constraints[i]].sum())
-                found = Candidate(-sizes[i], limit, complements, terms, o, e)
+                found = Candidate(-size, limit, complements, terms, o, e)
                 if self.terms.factor(terms) not in self.taken:
                     self.best = min(found, self.best or found)
-
-    def _observed(self, constraints: Ints) -> Floats:
-        first, *rest = (self.terms.members[column] for column in constraints.T)
-        counts = first @ self.observed.reshape(len(self.observed), -1)
-        for members in rest:
-            counts = (members[:, None, :] @ counts.reshape(*members.shape, -1))[:, 0]
-        return np.asarray(counts[:, 0])
