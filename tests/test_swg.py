@@ -211,6 +211,8 @@ def test_rows_that_cannot_be_meant(row, complaint):
 def test_refusals():
     with pytest.raises(pt.DataError, match="no word has a vowel"):
         pt.learn(["S T", "K"], "swg")
+    with pytest.raises(pt.DataError, match="contradicts"):
+        pt.learn(pt.syllabify(["t a"]), "gross", vowels="t")
     with pytest.raises(pt.UsageError, match="--parts"):
         pt.learn(["t a"], "swg", parts="rime")
     with pytest.raises(pt.UsageError, match="--generalize"):

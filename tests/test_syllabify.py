@@ -77,6 +77,7 @@ def test_onsets_from_a_list_or_from_sonority():
     [
         ({}, ["k a . i . t a", "b ʌ . t n̩", "k ai̯ . t a", "m a ˥ . t a ˩"]),
         ({"diphthongs": "a i,a j"}, ["k a i . a", "k á i", "k i . a", "k a . j a"]),
+        ({}, ["b a ʊ̯ . ɐ", "a . p i̯ e"]),
         ({"diphthongs": "a a"}, ["a a . a a . a"]),
         ({"diphthongs": "all"}, ["k a i a . t a"]),
         ({"syllabic": "r l"}, ["v l . k a", "k r . m i l", "v i . t r"]),

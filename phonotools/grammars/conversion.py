@@ -15,7 +15,7 @@ from phonotools.grammars.forbidden import forbidden_factors
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, statuses_of
 from phonotools.grammars.patterns import END, START, Patterns, escape, factor_texts, factor_tokens
 from phonotools.grammars.syllabic import SyllableParts
-from phonotools.grammars.windows import EDGE, codes_of, is_factor, symbols_of, table_size
+from phonotools.grammars.windows import EDGE, MAX_TABLE_CELLS, codes_of, is_factor, symbols_of
 from phonotools.messages import DataError
 from phonotools.phonology.features import Features
 from phonotools.phonology.syllables import BOUNDARY
@@ -79,7 +79,7 @@ def to_negative(grammar: Grammar) -> Grammar:
     tables = [grammar.rows.select(_COLUMNS).filter(pc.not_equal(grammar.rows["status"], LICIT))]
     for tier in grammar.tiers if _is_positive(grammar) else ():
         unlisted = violations(grammar, tier)[-1]
-        codes = np.arange(table_size(len(tier.members), unlisted.k))
+        codes = _all_windows(tier, unlisted.k)
         factors = factor_texts(codes[unlisted.cost(codes) > 0], tier.members, unlisted.k)
         tables.append(_rows(tier, factors, pa.repeat(ILLICIT, len(factors))))
     rows = pa.concat_tables(tables).combine_chunks()
@@ -101,7 +101,7 @@ def to_positive(grammar: Grammar) -> Grammar:
     edges = bool({START, END} & set(tokens.segments) or (short & (statuses == MARGINAL)).any())
     tables = []
     for tier in grammar.tiers:
-        codes = np.arange(table_size(len(tier.members), k))
+        codes = _all_windows(tier, k)
         symbols = symbols_of(codes, len(tier.members), k)
         factors = is_factor(symbols, edges)
         scores = _scores(grammar, tier, symbols[factors])
@@ -124,6 +124,15 @@ def _categorical(grammar: Grammar) -> Grammar:
     for tier in grammar.tiers:
         violations(grammar, tier)  # refuses what could not be scored
     return grammar
+
+
+def _all_windows(tier: Tier, k: int) -> Ints:
+    if (size := (len(tier.members) + 1) ** k) > MAX_TABLE_CELLS:
+        raise DataError(
+            f"factors of {k} over {len(tier.members)} segments number {size:.2g}, too many to "
+            "list; use the grammar as it is"
+        )
+    return np.arange(size)
 
 
 def _is_positive(grammar: Grammar) -> bool:

@@ -19,6 +19,8 @@ MARGINS = ("onset", "coda")
 MAX_SEQUENCES = 50_000
 _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 
+Rows = dict[tuple[str, ...], dict[str, Any]]
+
 
 def learn(
     lexicon: Lexicon,
@@ -42,33 +44,38 @@ def learn(
     syllables = TrainingSyllables.of(lexicon, vowels)
     features = None if segmental else _features(lexicon, syllables, generalize)
     names, nucleus = _nuclei(lexicon, syllables)
-    least = next(m for m in range(len(names) + 1) if is_tolerated(m, len(names)))
-    if len(names) <= 3:
-        warn(
-            f"with only the nuclei {listing(names, 3, ', ')}, all that is attested passes the test"
-        )
-    else:
-        note(f"to pass takes {least} of the {len(names)} nuclei: {listing(names, 40, ', ')}")
-    settings = {"segmental": "no" if features else "yes"}
-    tables = {part: syllables.attested(part) for part in ("onset", "nucleus", "coda")}
-    for part in (part for part in MARGINS if part in tested):
+    _state_threshold(names)
+    settings, tables = {"segmental": "no" if features else "yes"}, []
+    for part in ("onset", "nucleus", "coda"):
+        if part not in tested:
+            tables.append(syllables.attested(part))
+            continue
         rows = _tested(syllables, part, nucleus, len(names))
         for node in _tree(rows, features) if features else ():
             outcome = node.split or (LICIT if node.is_licit else MARGINAL)
-            settings[f"class:{part}:{node.path}"] = (
-                f"{node.m}/{node.n} {outcome}: {' '.join(node.labels)}"
-            )
-            if generalize and node.is_licit:
-                for sequence in node.sequences():
-                    rows.setdefault(sequence, _verdict(node) | {"observed": 0.0, "M": 0})
+            line = f"{node.m}/{node.n} {outcome}: {' '.join(node.labels)}"
+            settings[f"class:{part}:{node.path}"] = line
+            for sequence in node.sequences() if generalize and node.is_licit else ():
+                rows.setdefault(sequence, _verdict(node) | {"observed": 0.0, "M": 0})
         columns = {name: [row.get(name) for row in rows.values()] for name in _EVIDENCE}
         columns["N"] = [len(names)] * len(rows)
         shown = _EVIDENCE if features else _EVIDENCE[:4]
-        tables[part] = part_rows(part, list(rows), **{name: columns[name] for name in shown})
-    return syllables.grammar(tables.values(), settings=settings, features=features)
+        tables.append(part_rows(part, list(rows), **{name: columns[name] for name in shown}))
+        counts = np.array(columns["observed"])
+        if counts[np.array(columns["status"]) == MARGINAL].sum() > counts.sum() / 2:
+            warn(
+                f"most syllables have a marginal {part}: the words are few, or rare vowels raise "
+                "the threshold; merge those with pt-read --map or --strip"
+            )
+    return syllables.grammar(tables, settings=settings, features=features)
 
 
-Rows = dict[tuple[str, ...], dict[str, Any]]
+def _state_threshold(nuclei: list[str]) -> None:
+    least = next(m for m in range(1, len(nuclei) + 1) if is_tolerated(m, len(nuclei)))
+    if least == 1:
+        warn(f"with only the nuclei {listing(nuclei, 40, ', ')}, all that is attested passes")
+    else:
+        note(f"to pass takes {least} of the {len(nuclei)} nuclei: {listing(nuclei, 40, ', ')}")
 
 
 def _features(lexicon: Lexicon, syllables: TrainingSyllables, needed: bool) -> Features | None:

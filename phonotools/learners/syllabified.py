@@ -29,7 +29,11 @@ def with_parses(words: Stream) -> Stream:
     with words.first.locating():
         found = at, roles_at = [locate(words.names, name) for name in ("syllables", "roles")]
         sample = words.first.table.slice(0, SAMPLE_ROWS)
-        if at is not None and all(map(is_number_or_missing, texts(sample[at]).to_pylist())):
+        if (
+            at is not None
+            and len(sample)
+            and all(map(is_number_or_missing, texts(sample[at]).to_pylist()))
+        ):
             note(f"{words.source}: the column syllables holds no segments, so it is not used")
             at = None
         if roles_at is not None and set(Corpus.of(texts(sample[roles_at])).segments) - {

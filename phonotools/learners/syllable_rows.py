@@ -20,7 +20,7 @@ from phonotools.phonology.features import Features
 from phonotools.phonology.nuclei import Sounds
 from phonotools.phonology.syllabifier import Rules, Syllabifier
 from phonotools.phonology.syllables import BOUNDARY, Syllables, breaks_at, quality
-from phonotools.phonology.tiers import Tier, parse_vowels
+from phonotools.phonology.tiers import Tier, parse_vowels, vowels_among
 from phonotools.streams.arrays import Mask, count_before, distinct
 
 
@@ -43,6 +43,9 @@ class TrainingSyllables:
         parse = _with_nuclei(parse)
         margins = set(parse.words.used_segments(~parse.nuclear))
         nuclear = set(parse.words.used_segments(parse.nuclear))
+        named = vowels_among(margins | nuclear, listed or ())
+        if listed and (named & margins or not named & nuclear):
+            raise DataError("--vowels contradicts the column roles; drop it, or cut the column out")
         unseen = set(members) - margins - nuclear
         known = Sounds.among(unseen, _vowel_features(lexicon), listed)
         distinct_vowels = {each for each in listed or () if not arpabet.features_of(each)}

@@ -14,6 +14,7 @@ from phonotools.phonology.tiers import TierSpec
 from phonotools.streams.arrays import Mask
 
 ALL = "all"
+NON_SYLLABIC = "\u032f\u0311"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Sounds:
         cls, segments: Iterable[str], features: FeatureSource, vowels: tuple[str, ...] | None
     ) -> "Sounds":
         """The listed `vowels` decide, if there are any, and otherwise the features."""
+        if vowels and BOUNDARY in vowels:
+            raise UsageError(f"{BOUNDARY} divides syllables; rename that vowel with pt-read --map")
         segments = [segment for segment in segments if segment != BOUNDARY]
         tier, unknown = TierSpec("onset", vowels).resolve(segments, None if vowels else features)
         return cls(tier.vowels, tier.members, unknown)
@@ -93,6 +96,15 @@ class Nuclei:
             self.nuclear[spans[first]] = self.joined[spans[first, 1:]] = True
             fits = np.zeros_like(fits)
             fits[spans[~first, 0]] = True  # those that overlap an earlier one try again
+
+    def add_semivowels(self) -> None:
+        """A vowel letter marked as non-syllabic, as in `a ɪ̯`, is part of a diphthong."""
+        marked = (each for each in self.pieces.segments if set(each) & set(NON_SYLLABIC))
+        semivowels = self.pieces.tokens_in(marked) & ~self.nuclear
+        offglides = semivowels & self.following(self.nuclear)
+        self.nuclear |= offglides
+        self.joined |= offglides
+        self.add_onglides(semivowels)
 
     def add_onglides(self, glides: Mask) -> None:
         """Put these tokens into the nucleus that follows them, unless they begin a piece."""

@@ -106,7 +106,6 @@ def _fitted(words: Stream, rules: Rules) -> tuple[Stream, Syllabifier]:
         batch = words.collect()
         with batch.locating():
             sample = Corpus.of(batch.table["form"]).check_limits() if rest else sample
-        rules = replace(rules, onsets="lexicon")
     with batch.locating():
         return words, Syllabifier(rules, sample)
 

@@ -128,6 +128,7 @@ class Syllabifier:
             nuclei.join_all()
         for diphthong in self.rules.diphthongs or ():
             nuclei.join(diphthong)
+        nuclei.add_semivowels()
         if self.method == "english":  # j after two consonants
             inner_consonant = ~nuclei.nuclear & ~word_starts(words)[1:]
             after_two = np.roll(inner_consonant, 1) & np.roll(inner_consonant, 2)
