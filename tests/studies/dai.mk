@@ -57,5 +57,6 @@ turkish:
 	pt-eval --gold 2 --positive grammatical build/turkish/labelled.tsv | $(COMPARE) turkish-labels
 	pt-eval --gold 2 --positive grammatical --wide --to text build/turkish/labelled.tsv
 	pt-score $(TURKISH_GRAMMARS) < $(DAI)/turkish/TurkishTestingData.txt > build/turkish/zimmer.tsv
-	pt-eval --gold 2 build/turkish/zimmer.tsv | $(COMPARE) turkish-zimmer
+	pt-eval --gold 2 --regression --temperature 1 build/turkish/zimmer.tsv \
+	  | $(COMPARE) turkish-zimmer
 	pt-eval --gold 2 $(FILTERING_HELPS) build/turkish/zimmer.tsv

@@ -1,0 +1,64 @@
+# Every model, with its defaults, on every rated set.
+#
+# A set is a folder with words.tsv to learn from and judged.tsv to score. GOLD names its ratings,
+# and FEATURES its table where it has one.
+
+BOARD := build/leaderboard
+ONSET_SETS := daland scholes polish
+WORD_SETS := daland-words albright turkish zimmer
+RATED_SETS := $(ONSET_SETS) $(WORD_SETS)
+.PHONY: loglinear-variants
+
+$(BOARD)/daland/% $(BOARD)/daland-words/%: GOLD = --gold likert_rating
+$(BOARD)/scholes/% $(BOARD)/polish/%: GOLD = --gold col5
+$(BOARD)/albright/%: GOLD = --gold 'Phonological Well-Formedness Rating (PhonWF)'
+$(BOARD)/turkish/%: GOLD = --gold response --subject ID
+$(BOARD)/zimmer/%: GOLD = --gold col2
+$(BOARD)/daland/% $(BOARD)/scholes/%: FEATURES = --features $(ENGLISH_FEATURES)
+$(BOARD)/polish/%: FEATURES = --features $(POLISH_FEATURES)
+$(BOARD)/zimmer/%: FEATURES = --features $(DAI)/turkish/TurkishFeatures.txt
+
+ENGLISH_WORDS = pt-read --from cmudict --first-variant --strip stress \
+  --only $(DATA)/en-wl/wordlist/alt12dicts/2of4brif.txt $(DATA)/cmusphinx/cmudict/cmudict.dict
+
+$(BOARD)/ready: $(VENV)/ready data
+	@mkdir -p $(RATED_SETS:%=$(BOARD)/%)
+	pt-read -q $(ENGLISH_ONSETS) > $(BOARD)/daland/words.tsv
+	pt-tier -q onset --form phono_cmu $(DAI)/english/EnglishJudgment.csv \
+	  | pt-read -q --form tier:onset > $(BOARD)/daland/judged.tsv
+	(echo form,count; cat $(PM)/scholes/onset_training_data.csv) | pt-read -q > $(BOARD)/scholes/words.tsv
+	grep Scholes $(PM)/scholes/EnglishTableau.txt | pt-read -q > $(BOARD)/scholes/judged.tsv
+	pt-read -q $(POLISH_ONSETS) > $(BOARD)/polish/words.tsv
+	pt-read -q $(DAI)/polish/PolishTestingData.txt > $(BOARD)/polish/judged.tsv
+	$(ENGLISH_WORDS) -q | tee $(BOARD)/albright/words.tsv > $(BOARD)/daland-words/words.tsv
+	pt-read -q --form phono_cmu --strip stress --map DCoda=D,FCoda=F,GCoda=G,PCoda=P \
+	  $(DAI)/english/EnglishJudgment.csv > $(BOARD)/daland-words/judged.tsv
+	@# The file has `flet` as F LEH.
+	pt-read -q --form Verb_apra --map 'LEH=L EH T' $(PM)/albright/albright_hayes_2003.csv \
+	  > $(BOARD)/albright/judged.tsv
+	pt-read -q $(PM)/turkish/turkish_training_data.csv > $(BOARD)/turkish/words.tsv
+	pt-read -q --form word $(PM)/turkish/turkish_responses_phonotactics_paper_scored.csv \
+	  > $(BOARD)/turkish/judged.tsv
+	pt-read -q $(TELL) > $(BOARD)/zimmer/words.tsv
+	pt-read -q $(DAI)/turkish/TurkishTestingData.txt > $(BOARD)/zimmer/judged.tsv
+	@touch $@
+
+# The syllable models need nuclei, which a list of onsets lacks.
+$(BOARD)/%/results.tsv: MODELS = filter attested bufia \
+  $(if $(filter $*,$(WORD_SETS)),gross swg) ngram neighbours maxent loglinear
+$(BOARD)/%/results.tsv: $(BOARD)/ready
+	for model in $(MODELS); do \
+	  pt-learn -q --model $$model $(FEATURES) $(@D)/words.tsv > $(@D)/$$model.tsv; \
+	done
+	pt-score -q $(MODELS:%=$(@D)/%.tsv) < $(@D)/judged.tsv > $(@D)/scored.tsv
+	pt-eval -q $(GOLD) --by form $(@D)/scored.tsv > $@
+
+leaderboard: $(RATED_SETS:%=$(BOARD)/%/results.tsv)
+	@python tests/studies/leaderboard.py $(filter %.tsv,$^)
+
+# How loglinear's defaults were chosen. It takes several minutes, so `make studies` leaves it out.
+$(BOARD)/%/variants.tsv: $(BOARD)/ready
+	python tests/studies/loglinear_variants.py $(@D) $(GOLD) $(FEATURES) > $@
+
+loglinear-variants: $(RATED_SETS:%=$(BOARD)/%/variants.tsv)
+	python tests/studies/held_out.py $^

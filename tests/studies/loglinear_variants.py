@@ -1,0 +1,157 @@
+"""Spearman's ρ for each variant of loglinear on one set of the leaderboard; see held_out.py.
+
+A variant is a way to fit, and a way to add up the parts that are fitted. The `basic` ones cross
+the choices within the model. The rest try additions to it.
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+import numpy as np
+from compare import read
+from scipy.stats import spearmanr
+
+from phonotools.grammars.windows import successor_windows, symbols_of
+from phonotools.learners.loglinear_model import Trigrams, similarity
+from phonotools.learners.models import read_lexicon
+from phonotools.messages import DataError
+from phonotools.phonology.classes import natural_classes
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.tiers import Tier
+
+
+def by_inverse_size(features, most):
+    members = natural_classes(features, most).members.astype(float)
+    members = members[members.sum(axis=1) > 1]
+    shared = members.T @ (members / members.sum(axis=1, keepdims=True))
+    return np.pad(shared / (shared.diagonal().mean() or 1), (1, 0)) + np.eye(len(shared) + 1)
+
+
+PRIORS = {
+    "segments": lambda features: 2 * np.eye(len(features.segments) + 1),
+    "features": similarity,
+    "small-classes": lambda features: by_inverse_size(features, 1),
+    "two-features": lambda features: by_inverse_size(features, 2),
+    "backoff": lambda features: by_inverse_size(features, 1) + 1,
+}
+COUNTS = {"log": lambda counts: np.log2(1 + counts), "sqrt": np.sqrt, "raw": lambda counts: counts}
+# The weights of ln P(the vowels) and of Σ ln P(vowel).
+VOWELS = {"none": (0, 0), "half": (0.5, 0), "full": (1, 0), "relative": (1, -1)}
+
+
+class Fit(NamedTuple):
+    prior: str
+    sigma: float
+    k: int
+    counts: str
+    shortness: int  # a word counts by its length to minus this power
+    kinds: int  # 0: vowel or not; 1: and sonorant or not; 2: and manner
+
+
+BASIC = [Fit(*each, 0) for each in product(PRIORS, (0.5, 1, 2), (2, 3), COUNTS, (0, 1))]
+FINER = [
+    Fit(prior, sigma, 3, "sqrt", *rest)
+    for prior, sigma, *rest in product(("features", "small-classes"), (1, 2), range(3), range(3))
+]
+
+
+def has(features, name):
+    try:
+        return features.values[:, features.index(name)] > 0
+    except DataError:
+        return np.zeros(len(features.segments), bool)
+
+
+def weighed(corpus, fit):
+    votes, windows = COUNTS[fit.counts](corpus.counts), corpus.lengths + 1.0
+    tilted = votes / windows**fit.shortness
+    return replace(corpus, counts=tilted * (votes @ windows) / (tilted @ windows))
+
+
+def log_probabilities(words, probes, features, fit):
+    """ln P of each probe, and Σ ln P of its symbols."""
+    features = features.over(words.segments)
+    sonorant = has(features, "sonorant")
+    manner = np.where(sonorant, has(features, "nasal"), has(features, "continuant"))
+    kind = ~has(features, "syllabic") * (
+        1 + 2 * sonorant * (fit.kinds > 0) + manner * (fit.kinds > 1)
+    )
+    model = Trigrams.of([kind == each for each in np.unique(kind)])
+    costs = model.fit(words, PRIORS[fit.prior](features), fit.sigma, fit.k)
+    pair, after, across, before = model.split(model.normalised(costs))
+    codes, offsets = successor_windows(probes, 3)
+    a, b, c = symbols_of(codes, len(words.segments), 3).T
+    kind = model.kind
+    cost = pair[b, c] + after[kind[a], b, c] + across[kind[b], a, c] + before[kind[c], a, b]
+    return np.add.reduceat([-cost, np.log(model.frequencies(costs, words))[c]], offsets[:-1], 1)
+
+
+def variants(words, probes, features):
+    """The settings of each variant, and its scores."""
+    vowels = tuple(np.array(features.segments)[has(features, "syllabic")].tolist())
+    consonants = tuple(each for each in features.segments if each not in vowels)
+    are_words = bool(set(vowels).intersection(words.used_segments()))
+
+    @cache
+    def on(name, fit):
+        if name == "all":
+            return log_probabilities(weighed(words, fit), probes, features, fit)
+        if not are_words:
+            return np.zeros((2, len(probes)))
+        tier = Tier(name, vowels) if name == "vowels" else Tier(name, consonants, vowels)
+        strings = tier.project(weighed(words, fit) if name == "vowels" else words).merged()
+        strings = strings if name == "vowels" else weighed(strings, fit)
+        return log_probabilities(strings, tier.project(probes), features, fit)
+
+    # `margins` weighs models of the onset and the coda; `discount` takes off segments' frequency.
+    additions = [
+        *product(BASIC, (0, 0.5), (0,)),
+        *product(FINER, (0,), (0, 0.25, 0.5)),
+    ]
+    for (fit, margins, discount), vowel in product(dict.fromkeys(additions), VOWELS):
+        scores = (1, -discount) @ on("all", fit) + VOWELS[vowel] @ on("vowels", fit)
+        if margins:
+            scores += margins * (on("onset", fit)[0] + on("coda", fit)[0])
+        settings = fit._asdict() | {"vowels": vowel, "margins": margins, "discount": discount}
+        yield settings, fit in BASIC and not margins and not discount, scores
+
+
+def mean_ratings(rows, gold, subject):
+    """Each form's mean rating, or its mean z-score within subjects."""
+    rows = [row for row in rows if row["form"]]
+    given, ratings = defaultdict(list), defaultdict(list)
+    for row in rows:
+        given[row.get(subject)].append(float(row[gold]))
+    scales = {who: (fmean(all_), stdev(all_)) if subject else (0, 1) for who, all_ in given.items()}
+    for row in rows:
+        centre, spread = scales[row.get(subject)]
+        if spread:
+            ratings[row["form"]].append((float(row[gold]) - centre) / spread)
+    return {form: round(fmean(each), 9) for form, each in ratings.items()}
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", type=Path)
+    for option in ("--gold", "--subject", "--features"):
+        parser.add_argument(option)
+    options = parser.parse_args()
+    judged = read((options.folder / "judged.tsv").read_text(encoding="utf-8").splitlines())
+    ratings = mean_ratings(judged, options.gold, options.subject)
+    lexicon = read_lexicon(options.folder / "words.tsv", "loglinear", None, None, options.features)
+    ((tier, words),) = lexicon.tiers.items()
+    words, probes = words.over(tier.members), Corpus.of(list(ratings)).over(tier.members)
+    print("variant\tbasic\tspearman")
+    for settings, is_basic, scores in variants(words, probes, lexicon.features(tier.members)):
+        name = " ".join(f"{key}={value}" for key, value in settings.items())
+        print(name, int(is_basic), spearmanr(scores.round(7), [*ratings.values()])[0], sep="\t")
+
+
+if __name__ == "__main__":
+    main()
