@@ -46,6 +46,25 @@ def test_scholes_from_the_clean_onsets():
     assert spearmanr(found, [float(row[4]) for row in judged])[0] >= 0.88
 
 
+def test_the_published_constraints_get_the_published_weights():
+    onsets, path = (
+        public(f"{PM}/scholes/onset_training_data.csv"),
+        reference("hayes-wilson-2008.tsv"),
+    )
+    grammar = pt.learn(onsets, "maxent", constraints=path, count=2, features=public(FEATURES))
+    np.testing.assert_allclose(
+        grammar.rows["weight"], pt.read_grammar(path).rows["weight"], atol=0.005
+    )
+
+
+@pytest.mark.parametrize("header", [[], ["factor"]])
+def test_commas_in_a_list_of_constraints_do_not_divide_columns(header, tmp_path):
+    factors = ["[+high,+back] [+high,-back]", "⋊ t"]
+    (tmp_path / "list.txt").write_text("\n".join(header + factors))
+    grammar = pt.learn(HARMONIC, "maxent", constraints=tmp_path / "list.txt")
+    assert grammar.rows["factor"].to_pylist() == factors
+
+
 def test_the_published_confidence_limit():
     assert upper_limit(0.0, 10.0) == pytest.approx(0.22, abs=0.005)
 

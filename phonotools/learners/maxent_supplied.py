@@ -1,5 +1,7 @@
 """Reading the constraints that a user wants weighed."""
 
+import os
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +16,8 @@ from phonotools.phonology.features import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import locate, texts
-from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.reader import Dialect, Tabular, as_stream, read_table
+from phonotools.streams.stream import Stream
 
 
 def read_constraints(
@@ -28,7 +31,7 @@ def read_constraints(
     if isinstance(source, Grammar):
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
     else:
-        stream = as_stream(source, "factor")
+        stream = _open(source)
         table, name, header = stream.collect().table, stream.source, stream.metadata
     with blaming(name):
         kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
@@ -47,6 +50,13 @@ def read_constraints(
         if len(idle := each.texts.take(np.unique(each.tokens.word_of_token[empty]))):
             warn(f"{name}: no segments fit {listing(idle.to_pylist(), 5, ', ')}")
     return stack(map(grammar.rows_of, tiers)), patterns, features
+
+
+def _open(source: Tabular) -> Stream:
+    """Bundles hold commas, so a plain list of them must not be taken for a CSV file."""
+    if isinstance(source, str | os.PathLike) and not str(source).lower().endswith(".csv"):
+        return read_table(source, Dialect(sep="tab", segmented=True), "factor")
+    return as_stream(source, "factor")
 
 
 def _rows(table: pa.Table, tiers: list[str]) -> pa.Table:
