@@ -47,7 +47,8 @@ class Compiler:
             return np.where(whole > most, beyond, whole + MARGINAL_COST * (costs > whole))
 
         if self.grammar.kind == "syllable":
-            parses, nuclei = _syllables(SyllableParts(self.grammar), self.segments)
+            strict = most == 0 and beyond == np.inf  # far fewer states
+            parses, nuclei = _syllables(SyllableParts(self.grammar), self.segments, strict)
             return self.free().beside(nuclei).beside(Machine(parses.targets, capped(parses.costs)))
         parts = []
         for tier in self.grammar.tiers:
@@ -90,7 +91,8 @@ class Compiler:
         moved = np.where(passed == NO_WINDOW, states, inner.targets[states, passed])
         targets = outer.targets[:, None, :] * len(inner) + moved
         costs = np.where(passed == NO_WINDOW, 0, inner.costs[states, passed])
-        return Machine(*(each.reshape(-1, passed.shape[2]) for each in (targets, costs)))
+        width = passed.shape[2]
+        return Machine(targets.reshape(-1, width), costs.reshape(-1, width))
 
     def _coda_marking(self, coda: Tier) -> Machine:
         """Allows the second symbols after the last vowel, and there only."""
@@ -109,13 +111,15 @@ class Compiler:
         return Machine(targets % wrong, np.where(targets == wrong, np.inf, 0))
 
 
-def _syllables(parts: SyllableParts, segments: Sequence[str]) -> tuple[Machine, Machine]:
+def _syllables(
+    parts: SyllableParts, segments: Sequence[str], strict: bool
+) -> tuple[Machine, Machine]:
     """The cost of the best parse; and the need for a vowel, if there is any to be had."""
     symbols = [EDGE, *parts.symbols(segments)]
-    automaton, costs = parts.parser().complete()
+    automaton, parse_costs = parts.parser(strict).complete()
     # An arc gives back the marginal parts of a parse that it abandons, so this rounds.
-    broken = np.round(costs / VIOLATION)
-    costs = np.where(broken > 0, broken, MARGINAL_COST * (costs > 0))
+    broken = np.round(parse_costs / VIOLATION)
+    costs = np.where(broken > 0, broken, MARGINAL_COST * (parse_costs > 0))
     is_vowel = np.isin(symbols, list(parts.vowels))
     vowelless = np.zeros((2, len(symbols)))
     vowelless[0, EDGE] = np.inf if is_vowel.any() else 0

@@ -71,7 +71,7 @@ class Words:
             arcs = states[parents], symbols
             states, spent = self._targets[arcs], spent[parents] + self._costs[arcs]
             steps.append((parents.astype(np.int32), symbols.astype(np.int16)))
-        rows = np.argsort(times, kind="stable")
+        rows: Ints = np.argsort(times, kind="stable")
         words = np.empty((len(steps), len(rows)), np.int16)
         for place, (parents, symbols) in reversed(list(enumerate(steps))):
             words[place], rows = symbols[rows], parents[rows]
@@ -104,6 +104,8 @@ class Words:
         # Each prefix hands its time to one of its extensions, so none that is later can stay.
         latest = times.max() if len(times) == number else np.inf
         found, size = [_Prefixes(states[:0], states[:0], times[:0])], 0
+        rows: Ints
+        columns: Ints
         for chunk in self._chunks(len(states), place):
             own = rates[places[chunk]]
             if random is None:

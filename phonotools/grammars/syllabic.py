@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from phonotools.grammars.automaton import Automaton
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, Judge, Verdicts
+from phonotools.grammars.machines import Machine
 from phonotools.grammars.parsing import END, VIOLATION, Parser, Symbols
 from phonotools.grammars.patterns import is_literal, unescape
 from phonotools.grammars.tally import explanations
@@ -62,8 +63,8 @@ class SyllableParts:
     def symbols(self, segments: Sequence[str]) -> Ints:
         return np.array([self.symbol(segment) for segment in segments], np.int32)
 
-    def parser(self) -> Parser:
-        return Parser([self.costs[name] for name in self.names], self.vowels, self.width)
+    def parser(self, strict: bool = False) -> Parser:
+        return Parser([self.costs[name] for name in self.names], self.vowels, self.width, strict)
 
     def acceptor(self, worst: str) -> tuple[Automaton, Mask]:
         """An automaton over `alphabet`, and the states where a word has at least this status."""
@@ -72,8 +73,11 @@ class SyllableParts:
             for name in self.names
         ]
         automaton, costs = Parser(parts, self.vowels, self.width, strict=True).complete()
-        automaton, final = _minimal(automaton, costs[:, END] < VIOLATION)
-        return Automaton(automaton.targets[:, [END, *self.symbols(self.alphabet)]]), final
+        rejected = np.zeros(costs.shape)
+        rejected[:, END] = costs[:, END] >= VIOLATION
+        merged = Machine(automaton.targets, rejected).minimal()
+        targets = merged.targets[:, [END, *self.symbols(self.alphabet)]]
+        return Automaton(targets), merged.costs[:, END] == 0
 
 
 def judge(grammar: Grammar) -> Judge:
@@ -93,19 +97,6 @@ def judge(grammar: Grammar) -> Judge:
         return Verdicts(scores, np.floor(costs / VIOLATION), explanations(reasons, len(corpus)))
 
     return verdicts
-
-
-def _minimal(automaton: Automaton, final: Mask) -> tuple[Automaton, Mask]:
-    """The same language with each set of equivalent states merged (Moore's algorithm)."""
-    groups: Ints = final.astype(np.int32)
-    size = 0
-    while True:
-        rows = np.column_stack([groups, groups[automaton.targets]]).astype(np.int32, order="C")
-        found, groups = distinct(pa.array(rows.view(f"V{rows[0].nbytes}").ravel().tolist()))
-        if len(found) == size:
-            first = np.unique(groups, return_index=True)[1]
-            return Automaton(groups[automaton.targets[first]].astype(np.int64)), final[first]
-        size = len(found)
 
 
 def _read_rows(rows: pa.Table) -> dict[str, dict[tuple[str, ...], int]]:

@@ -23,7 +23,7 @@ from phonotools.phonology.letters import (
 
 NAMES = (
     "syllabic", "consonantal", "sonorant", "continuant", "delayed_release", "approximant", "tap",
-    "trill", "click", "nasal", "voice", "spread_glottis", "glottalized", "labial", "round",
+    "trill", "click", "nasal", "voice", "spread_glottis", "glottalized", "round", "labial",
     "dental", "coronal", "anterior", "distributed", "strident", "lateral", "dorsal", "high", "low",
     "front", "back", "tense", "reduced", "long", "stress", "primary", "diphthong", "glide_first",
     "glide_high", "glide_low", "glide_front", "glide_round", "tone_high", "tone_low",
