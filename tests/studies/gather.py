@@ -12,7 +12,7 @@ PREAMBLE = r"""\documentclass{article}
 \begin{document}"""
 BLOCK = r"\begin{minipage}{\textwidth}\section*{FILE}BODY\end{minipage}\par\bigskip"
 LAYOUTS = {
-    ".tex": r"{\footnotesize\input{FILE}}",
+    ".tex": r"{\scriptsize\input{FILE}}",
     ".pdf": r"\includegraphics[width=\textwidth,height=0.85\textheight,keepaspectratio]{FILE}",
 }
 
