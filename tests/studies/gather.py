@@ -7,7 +7,7 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=12mm]{geometry}
 \usepackage{graphicx}
 \setlength{\parindent}{0pt}
-\setlength{\tabcolsep}{4pt}
+\setlength{\tabcolsep}{3pt}
 \pagestyle{empty}
 \begin{document}"""
 BLOCK = r"\begin{minipage}{\textwidth}\section*{FILE}BODY\end{minipage}\par\bigskip"
