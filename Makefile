@@ -2,6 +2,7 @@
 # make test      run the tests (make lint: ruff and mypy)
 # make data      download the public data, or copy it with MIRROR=DIR
 # make studies   every case study; or one of them by name, as listed in STUDIES
+# make tiers, make loglinear-variants   the slower trials behind pt-tier auto and loglinear
 # make paper     the case studies' tables with intervals, and their figures
 # make bench     speed, as ratios to a floor measured in the same run
 # All that is made goes to build/.
@@ -15,7 +16,7 @@ PYTHON ?= python3
 VENV := build/venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
-STUDIES := english polish turkish scholes quechua shona leaderboard
+STUDIES := english polish turkish scholes quechua shona classes leaderboard
 .PHONY: demo test lint data studies paper bench clean $(STUDIES)
 
 demo: $(VENV)/ready

@@ -4,9 +4,7 @@
 TURKISH_CLASSES := pt-learn --expect initial --theta-max 0.4
 TURKISH_FEATURES := $(DAI)/turkish/TurkishFeatures.txt
 
-.PHONY: classes
-studies: classes
-classes: $(VENV)/ready data
+classes:
 	@mkdir -p build/classes
 	pt-tier vowels $(TELL) > build/classes/tell.tsv
 	$(TURKISH_CLASSES) build/classes/tell.tsv > build/classes/pairs.tsv
