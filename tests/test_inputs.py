@@ -309,3 +309,10 @@ def test_a_grammar_survives_a_spreadsheet(tmp_path, dialect, title):
     with path.open("w", newline="") as file:
         csv.writer(file, **dialect).writerows(row + [""] * (7 - len(row)) for row in rows)
     assert scores(path, ["p a p a", "p t a"]) == [1, 0]
+
+
+def test_the_keys_of_a_grammar_may_outgrow_a_block(tmp_path, monkeypatch):
+    grammar = pt.learn(["p a t a", "t a p a"], "bufia")
+    pt.write_grammar(grammar, tmp_path / "g.tsv")
+    monkeypatch.setattr("phonotools.streams.sources.BLOCK_BYTES", 100)
+    assert pt.read_grammar(tmp_path / "g.tsv").rows["factor"] == grammar.rows["factor"]

@@ -137,6 +137,7 @@ def _tune_for_streams() -> None:
     gc.set_threshold(100_000)  # imports make many objects, and batches few
     # Once glibc has seen a block this large freed, it reuses each batch's memory for the next.
     bytes(1 << 24)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that numpy and Arrow share it
     if sys.platform == "linux":
         import fcntl
 

@@ -14,6 +14,7 @@ import numpy as np
 from phonotools.messages import DataError, UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, Mask, distinct_sorted
+from phonotools.streams.stream import BATCH_ROWS
 
 EDGE = 0
 RELATIONS = ("successor", "precedence")
@@ -76,8 +77,9 @@ def successor_windows(corpus: Corpus, k: int) -> tuple[Ints, Ints]:
 def windows(corpus: Corpus, k: int, relation: str = "successor") -> Iterator[tuple[Ints, Ints]]:
     """Pairs of (word, code) arrays, in chunks. No word is split between chunks."""
     if relation == "successor":
-        codes, offsets = successor_windows(corpus, k)
-        yield np.repeat(np.arange(len(corpus)), np.diff(offsets)), codes
+        for first in range(0, max(len(corpus), 1), BATCH_ROWS):
+            codes, offsets = successor_windows(corpus.slice(first, BATCH_ROWS), k)
+            yield np.repeat(first + np.arange(len(offsets) - 1), np.diff(offsets)), codes
     else:
         yield from _precedence_windows(corpus, k)
 

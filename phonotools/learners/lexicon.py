@@ -46,7 +46,7 @@ class _Tally:
     def add(self, strings: pa.Array, counts: Floats) -> None:
         self._parts.append(_summed(strings, counts))
         self._pending += len(self._parts[-1][1])
-        if self._pending > max(self._merged, 1 << 18):
+        if self._pending > max(2 * self._merged, 1 << 18):
             self._merge()
 
     def corpus(self) -> Corpus:

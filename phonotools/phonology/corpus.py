@@ -108,6 +108,12 @@ class Corpus:
         values = self.values[ranges(self.offsets[:-1][words], lengths)]
         return Corpus(self.segments, values, offsets_of(lengths), self.counts[words])
 
+    def slice(self, first: int, size: int) -> "Corpus":
+        """A run of the words."""
+        offsets, counts = self.offsets[first : first + size + 1], self.counts[first : first + size]
+        values = self.values[offsets[0] : offsets[-1]]
+        return Corpus(self.segments, values, offsets - offsets[0], counts)
+
     def over(self, segments: Sequence[str]) -> "Corpus":
         """The same words coded by another list of segments, which holds all that occur."""
         if tuple(segments) == self.segments:
@@ -120,7 +126,7 @@ class Corpus:
         """Replace each of `segments` by any number of segments."""
         parts = [part for each in replacements for part in each]
         sizes = np.array([len(each) for each in replacements], np.int64)
-        kept = self if sizes.all() else self.keep_tokens((sizes > 0).take(self.values))
+        kept = self if sizes.all() else self.keep_tokens(look_up(sizes > 0, self.values))
         segments = sorted(set(parts))
         index = {segment: i for i, segment in enumerate(segments)}
         codes = np.array([*(index[part] for part in parts), -1], np.int32)

@@ -142,7 +142,11 @@ def _all_text_is_quoted(sample: list[str], separator: str) -> bool:
 def _split(text: bytes, separator: str, first_line: int) -> Rows:
     """Cut unquoted text in place, into strings that alternate between cell and separator."""
     data = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
+    # numpy searches a mask twice as fast once a tenth of it is true, so it gets a true tail.
+    is_end = np.ones(len(data) + len(data) // 8, bool)
+    np.logical_or(data == ord(separator), data == ord("\n"), out=is_end[: len(data)])
+    ends = np.flatnonzero(is_end)
+    ends = ends[: len(ends) - len(data) // 8]
     cuts = np.zeros(2 * len(ends) + 1, np.int32)
     cuts[1::2], cuts[2::2] = ends, ends + 1
     row_ends = np.flatnonzero(data[ends] == ord("\n")) + 1

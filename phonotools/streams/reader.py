@@ -107,10 +107,12 @@ def _read_text(source: Source, dialect: Dialect, names: list[str]) -> Stream:
         note(f"{source.name}: skipped the title '{shorten(firsts[0])}'")
         top = firsts.index("##version")
         rows, filled = rows[top:], filled[top:]
-    metadata, start = _metadata(rows, source.name)
+    metadata: dict[str, str] = {}
+    while (start := _take_metadata(rows, metadata, source.name)) == len(rows):
+        rows, filled = next(blocks, (None, filled))
+        if rows is None:
+            raise _cut_short(source.name)
     head = rows[start : start + FIRST_ROWS].to_lists()
-    if not head:
-        raise _cut_short(source.name)
     with Batch(pa.table({}), rows.lines[start:], source.name).locating():
         hints = {"quoted": rows.quoted, "segmented": dialect.segmented}
         at = 0 if metadata else find_header(head, dialect.header, [*names, "factor"], **hints)
@@ -146,17 +148,16 @@ def _without_blank_rows(blocks: Iterable[Rows]) -> Iterator[tuple[Rows, Ints]]:
             yield rows, filled
 
 
-def _metadata(rows: Rows, source: str) -> tuple[dict[str, str], int]:
-    """The leading `##key<TAB>value` lines, and how many there are."""
-    metadata: dict[str, str] = {}
+def _take_metadata(rows: Rows, metadata: dict[str, str], source: str) -> int:
+    """Add the leading `##key<TAB>value` lines to `metadata`, and say how many there are."""
     for index in range(len(rows)):
         key, *values = rows[index : index + 1].to_lists()[0]
         if not re.match(r"##[A-Za-z]", key) or not (values or metadata or key.islower()):
-            return metadata, index
+            return index
         if key[2:].strip() in metadata:
             raise DataError(f"{key} is given twice; delete one", source, int(rows.lines[index]))
         metadata[key[2:].strip()] = " ".join(values).strip()
-    return metadata, len(rows)
+    return len(rows)
 
 
 def _until_end_mark(

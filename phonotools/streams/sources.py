@@ -14,7 +14,7 @@ import webencodings
 
 from phonotools.messages import DataError, UsageError
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 19
 MAX_LINE = 1 << 22
 
 FilePath = str | os.PathLike[str]
