@@ -29,6 +29,7 @@ class Source:
     def __init__(self, path: FilePath) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self._unread = self.tail = b""
+        self._ended = False  # a terminal would wait for a second Ctrl-D
         try:
             self._file: IO[bytes] = (
                 sys.stdin.buffer if path == "-" else fileinput.hook_compressed(self.name, "rb")
@@ -40,9 +41,10 @@ class Source:
     def read(self, size: int) -> bytes:
         data, self._unread = self._unread[:size], self._unread[size:]
         try:
-            data += self._file.read(size - len(data))
+            data += b"" if self._ended else self._file.read(size - len(data))
         except (OSError, EOFError, zlib.error) as error:
             raise DataError(f"cannot be read ({error}); get a whole copy", self.name) from None
+        self._ended |= len(data) < size
         self.tail = (self.tail + data[-8:])[-8:]
         return data
 
