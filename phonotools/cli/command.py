@@ -24,10 +24,9 @@ SECONDS_BEFORE_PROGRESS = 0.5
 
 class _PlainHelp(TyperCommand):
     def get_help(self, ctx: Any) -> str:
-        """Every argument is text, so naming its type says nothing."""
-        return re.sub(
-            r" <(str|list\[str\])>", lambda kind: " " * len(kind[0]), super().get_help(ctx)
-        )
+        """Every argument is text, so its type says nothing; and braces are our lists' syntax."""
+        text = re.sub(r"\{([A-Z]+)\}", r"\1", super().get_help(ctx))
+        return re.sub(r" <(str|list\[str\])>", lambda kind: " " * len(kind[0]), text)
 
 
 class Command:
@@ -101,9 +100,12 @@ def _with_flat_options(function: Callable[..., None]) -> Callable[..., None]:
         grouped = {name: take(group, options) for name, group in groups.items()}
         function(**options, **grouped)
 
-    parameters = [each for name, each in own.items() if name not in groups]
-    for group in (*groups.values(), _universal):
-        parameters += inspect.signature(group).parameters.values()
+    parameters: list[inspect.Parameter] = []
+    for name, each in own.items():
+        parameters += (
+            inspect.signature(groups[name]).parameters.values() if name in groups else [each]
+        )
+    parameters += inspect.signature(_universal).parameters.values()
     signature = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])
     run.__signature__ = signature  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import File, Output, Reading, given
-from phonotools.messages import UsageError, check_choice
+from phonotools.cli.options import TABLES, File, Output, Reading, choice, chosen_format, given
+from phonotools.messages import UsageError
 
-TABLES, STYLES = ("tsv", "arrow"), ("text", "markdown", "latex")
+FORMATS = (*TABLES, "text", "markdown", "latex")
 
 
 def _takes(metavar: str, help: str) -> Any:
@@ -46,7 +46,7 @@ class Study:
     pair: Annotated[
         list[str] | None, _takes("COL", "Forced choice between the two items that share COL.")
     ] = None
-    pairing: Annotated[str | None, _takes("adjacent|halves", "Pair items by position.")] = None
+    pairing: Annotated[str | None, choice("adjacent|halves", "Pair items by position.")] = None
     metric: Annotated[list[str] | None, _takes("NAME,...", "Report only these metrics.")] = None
     regression: Annotated[
         bool, Option("--regression", help="Add the line of ratings on scores.")
@@ -77,7 +77,7 @@ def run(
     reading: Reading,
     output: Output = None,
     to: Annotated[
-        str | None, _takes("|".join(TABLES + STYLES), "By default text on a terminal, else tsv.")
+        str | None, choice("|".join(FORMATS), "By default text on a terminal, else tsv.")
     ] = None,
     wide: Annotated[bool, Option("--wide", help="A row per model, for people.")] = False,
 ) -> None:
@@ -86,8 +86,7 @@ def run(
     from phonotools.streams.writer import open_output, write_table
 
     for_people = wide or (output in (None, "-") and sys.stdout.isatty())
-    to = to or ("text" if for_people else "tsv")
-    check_choice("--to", to, TABLES + STYLES)
+    to = chosen_format(output, to, FORMATS) or ("text" if for_people else "tsv")
     if wide and to in TABLES:
         raise UsageError(f"--wide is for text, markdown and latex, not {to}; drop it")
     table = evaluate(partial(reading.open, file), zscore=not raw, **given(**vars(study)))

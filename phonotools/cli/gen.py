@@ -5,7 +5,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Features, Form, Reading, Vowels, Writing, announce_wait, given
+from phonotools.cli.options import (
+    STATUSES,
+    Features,
+    Form,
+    Reading,
+    Vowels,
+    Writing,
+    announce_wait,
+    choice,
+    given,
+)
 from phonotools.messages import UsageError
 
 
@@ -32,7 +42,7 @@ def gen(
     ] = False,
     status: Annotated[
         list[str] | None,
-        Option("--status", metavar="STATUS", help="licit (the default), marginal or illicit."),
+        choice(STATUSES, "licit (the default), marginal or illicit.", "--status", metavar="STATUS"),
     ] = None,
     violations: Annotated[
         str | None, Option(metavar="N|N-M", help="How many violations a word has.")

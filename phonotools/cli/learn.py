@@ -6,20 +6,31 @@ from typing import Annotated, Any
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Count, Features, File, Form, Reading, Vowels, Writing, given
+from phonotools.cli.options import Count, Features, File, Form, Reading, Writing, choice, given
 from phonotools.messages import UsageError
+
+MODELS = "filter|attested|gross|swg|bufia|maxent|loglinear|ngram|neighbours"
 
 
 @dataclass(frozen=True)
 class ModelOptions:
     """The options of all the models. Each model's `learn` says which it takes, and the defaults."""
 
-    k: Annotated[int | None, Option("-k", metavar="N", help="The length of factors.")] = None
+    k: Annotated[
+        int | None, Option("-k", metavar="N", help="The length of factors (2; loglinear 3).")
+    ] = None
     edges: Annotated[
-        bool | None, Option("--edges/--no-edges", help="Whether factors include word edges.")
+        bool | None,
+        Option(
+            "--edges/--no-edges", help="Let factors include word edges (on, except for filter)."
+        ),
     ] = None
     theta_max: Annotated[
-        float | None, Option(metavar="θ", help="filter, maxent: the last threshold on O/E.")
+        float | None,
+        Option(
+            metavar="θ",
+            help="filter (0.1), maxent (0.3): the last threshold on O/E; higher bans more.",
+        ),
     ] = None
     schedule: Annotated[
         str | None, Option(metavar="θ,θ,…", help="filter: the thresholds to step through.")
@@ -28,18 +39,19 @@ class ModelOptions:
         float | None, Option(metavar="W", help="filter: count banned factors at e^-W, not 0.")
     ] = None
     expect: Annotated[
-        str | None, Option(metavar="uniform|initial", help="filter: what expectation is given.")
+        str | None,
+        choice("uniform|initial", "filter: expect words evenly, or given their first segment."),
     ] = None
     relation: Annotated[
         str | None,
-        Option(metavar="successor|precedence", help="attested, bufia: substrings or subsequences."),
+        choice("successor|precedence", "attested, bufia: substrings or subsequences."),
     ] = None
     classes: Annotated[
         bool | None, Option("--classes", help="filter: ban pairs of natural classes.")
     ] = None
     polarity: Annotated[
         str | None,
-        Option(metavar="negative|positive", help="bufia: list banned or allowed patterns."),
+        choice("negative|positive", "bufia: list banned or allowed patterns."),
     ] = None
     max_features: Annotated[
         int | None, Option(metavar="N", help="bufia, --classes: the most features in a bundle.")
@@ -48,7 +60,7 @@ class ModelOptions:
         bool | None, Option("--prune/--no-prune", help="bufia: drop patterns that add nothing.")
     ] = None
     parts: Annotated[
-        str | None, Option(metavar="onset,coda", help="swg: what is put to the tolerance test.")
+        str | None, choice("onset|coda|onset,coda", "swg: what is put to the tolerance test.")
     ] = None
     generalize: Annotated[
         bool | None, Option("--generalize", help="swg: admit a licit class's unattested members.")
@@ -56,7 +68,10 @@ class ModelOptions:
     segmental: Annotated[
         bool | None, Option("--segmental", help="swg: test each sequence alone, with no features.")
     ] = None
-    vowels: Vowels = None
+    vowels: Annotated[
+        str | None,
+        Option(metavar="'a e i'", help="swg, gross: the vowels; for the others, see pt-tier."),
+    ] = None
     max_constraints: Annotated[
         int | None, Option(metavar="N", help="maxent: stop at this many constraints.")
     ] = None
@@ -93,10 +108,7 @@ def learn(
     *,
     model: Annotated[
         str,
-        Option(
-            metavar="NAME",
-            help="filter, attested, gross, swg, bufia, maxent, loglinear, ngram or neighbours.",
-        ),
+        choice(MODELS, MODELS.replace("|", ", ") + ".", metavar="NAME"),
     ] = "filter",
     options: ModelOptions,
     sweep: Annotated[
@@ -131,7 +143,7 @@ def learn(
     sweeps.swept_thresholds(model, options.given())
     folder = sweeps.SweepFolder(sweep)
     words = reading.open(file, form, count)
-    folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.to)
+    folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.format)
 
 
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")

@@ -1,15 +1,30 @@
 """The options that commands share. Heavy imports wait for use, so that --help is instant."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from phonotools.messages import check_choice, note
+from phonotools.messages import UsageError, check_choice, note, warn
 
 if TYPE_CHECKING:
     from phonotools.streams.stream import Stream
+
+TABLES = ("tsv", "arrow")
+STATUSES = "licit|marginal|illicit"
+_ENDINGS = {".md": "markdown", ".tex": "latex", ".arrow": "arrow"}
+_ENDINGS |= {f".{each}": each for each in ("png", "svg", "pdf")}
+
+
+def choice(values: str, help: str, *flags: str, metavar: str | None = None) -> Any:
+    """An option whose values, written a|b, the shell can complete. The library checks them."""
+    return Option(
+        *flags, metavar=metavar or values, help=help, autocompletion=lambda: values.split("|")
+    )
+
 
 File = Annotated[
     str, Argument(metavar="FILE", help="The input; - or nothing is stdin.", show_default=False)
@@ -24,6 +39,7 @@ Features = Annotated[
 Vowels = Annotated[
     str | None, Option(metavar="'a e i'", help="The vowels, for a notation that is not built in.")
 ]
+Unknown = Annotated[str | None, choice("error|skip", "What to do with an unclassifiable segment.")]
 Output = Annotated[
     str | None, Option("-o", "--output", metavar="FILE", help="Write FILE, whole or not at all.")
 ]
@@ -34,7 +50,10 @@ class Reading:
     """How to read a table. A command that takes this gets each field as an option."""
 
     sep: Annotated[
-        str | None, Option("--sep", metavar="SEP", help="tab, comma, semicolon or a character.")
+        str | None,
+        choice(
+            "tab|comma|semicolon", "tab, comma, semicolon or a character.", "--sep", metavar="SEP"
+        ),
     ] = None
     header: Annotated[
         bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")
@@ -54,20 +73,35 @@ class Reading:
         return read_table(file, Dialect(**vars(self)), *columns)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Writing:
     """Where and how to write a table. A command that takes this gets each field as an option."""
 
     output: Output = None
-    to: Annotated[str, Option(metavar="tsv|arrow", help="The output's format.")] = "tsv"
+    to: Annotated[str | None, choice("tsv|arrow", "The output's format; by default tsv.")] = None
+    format: str = field(init=False)
 
     def __post_init__(self) -> None:
-        check_choice("--to", self.to, ("tsv", "arrow"))
+        self.format = chosen_format(self.output, self.to, TABLES) or "tsv"
 
     def write(self, table: Any) -> None:
         from phonotools.streams.writer import write_table
 
-        write_table(table, self.output, self.to)
+        write_table(table, self.output, self.format)
+
+
+def chosen_format(output: str | None, to: str | None, formats: Sequence[str]) -> str | None:
+    """The format that --to names, or else the file's ending, so that g.pdf never holds TSV."""
+    if to is not None:
+        check_choice("--to", to, formats)
+        return to
+    ending = Path(output or "").suffix.lower()
+    if ending == ".csv":
+        warn(f"{output} will be separated by tabs, not commas; name it .tsv")
+    implied = _ENDINGS.get(ending)
+    if implied is not None and implied not in formats:
+        raise UsageError(f"cannot write {ending}; pipe the output to pt-show -o {output}")
+    return implied
 
 
 def announce_wait(file: str) -> None:

@@ -1,34 +1,50 @@
 """pt-read: turn a dictionary or word list into a table of words."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import File, Form, Reading, Writing, announce_wait, given
+from phonotools.cli.options import File, Form, Reading, Writing, announce_wait, choice, given
+
+
+def _listed(inventory: str | None) -> str | list[str] | None:
+    """A list written in place, as for --vowels, or else a path."""
+    if inventory and " " in inventory and "/" not in inventory:
+        with suppress(OSError):  # a long list is too long for a file's name
+            if Path(inventory).exists():
+                return inventory
+        return inventory.split()
+    return inventory
 
 
 def read(
     file: File = "-",
     *,
     format: Annotated[
-        str | None, Option("--from", metavar="FORMAT", help="table, cmudict, wikipron or cldf.")
+        str | None, choice("table|cmudict|wikipron|cldf", "The input's format.", "--from")
     ] = None,
     language: Annotated[
         str | None, Option(metavar="ID", help="The language to take from a CLDF table.")
     ] = None,
     segment: Annotated[
-        str | None, Option(metavar="ipa|chars", help="Split words into IPA segments or letters.")
+        str | None, choice("ipa|chars", "Split words into IPA segments or letters.")
     ] = None,
     inventory: Annotated[
-        str | None, Option(metavar="FILE", help="Split words into the segments in FILE.")
+        str | None, Option(metavar="FILE|'sh ny'", help="Split words into these segments.")
     ] = None,
     rename: Annotated[
         list[str] | None, Option("--map", metavar="OLD=NEW,...", help="Rename segments.")
     ] = None,
     strip: Annotated[
         list[str] | None,
-        Option(metavar="KIND,...", help="Remove marks of stress, length, tone or boundaries."),
+        choice(
+            "stress|length|tone|boundaries",
+            "Remove marks of stress, length, tone or boundaries.",
+            metavar="KIND,...",
+        ),
     ] = None,
     only: Annotated[
         str | None, Option(metavar="FILE", help="Keep the words whose spelling is in FILE.")
@@ -54,7 +70,7 @@ def read(
         form=form,
         language=language,
         segment=segment,
-        inventory=inventory,
+        inventory=_listed(inventory),
         rename=",".join(rename or []),
         strip=",".join(strip or []),
         only=only,

@@ -5,8 +5,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Features, Form, Reading, Writing, announce_wait, given
-from phonotools.messages import UsageError
+from phonotools.cli.options import (
+    STATUSES,
+    Features,
+    Form,
+    Reading,
+    Writing,
+    announce_wait,
+    choice,
+    given,
+)
+from phonotools.messages import DataError, UsageError
 
 
 def score(
@@ -14,13 +23,22 @@ def score(
         list[str], Argument(metavar="GRAMMAR", help="A grammar's file, NAME=FILE, or -.")
     ],
     *,
-    file: Annotated[str, Option("-i", "--input", metavar="FILE", help="The words.")] = "-",
+    file: Annotated[
+        str,
+        Option(
+            "-i",
+            "--input",
+            metavar="FILE",
+            help="The words; by default, stdin.",
+            show_default=False,
+        ),
+    ] = "-",
     explain: Annotated[
         bool, Option("--explain", help="Add each word's status and violations.")
     ] = False,
     keep: Annotated[
         list[str] | None,
-        Option(metavar="STATUS", help="Keep only licit, marginal or illicit words."),
+        choice(STATUSES, "Keep only licit, marginal or illicit words.", metavar="STATUS"),
     ] = None,
     cumulative: Annotated[
         bool, Option("--cumulative", help="Score by minus the number of violations.")
@@ -28,7 +46,7 @@ def score(
     on: Annotated[str | None, Option(metavar="COL", help="Score this column as it stands.")] = None,
     unknown: Annotated[
         str | None,
-        Option(metavar="error|reject|skip", help="What to do with a segment new to the grammar."),
+        choice("error|reject|skip", "What to do with a segment new to the grammar."),
     ] = None,
     features: Features = None,
     form: Form = None,
@@ -43,7 +61,13 @@ def score(
         raise UsageError("stdin can hold only one input; give the words with -i FILE")
     if piped:
         announce_wait("-")
-    named = name_grammars(grammars)
+    try:
+        named = name_grammars(grammars)
+    except DataError as error:
+        # The other commands take their words as an argument, so this slip is common.
+        if file == "-" and error.source == grammars[-1] and "not a grammar" in error.message:
+            error.message += "; the words to score go after -i"
+        raise
     options = given(form=form, on=on, features=features, unknown=unknown, keep=keep)
     words = reading.open(file, form, on)
     writing.write(add_scores(words, named, explain=explain, cumulative=cumulative, **options))

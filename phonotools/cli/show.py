@@ -8,7 +8,17 @@ from typing import Annotated
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Count, Features, File, Form, Output, Reading, Writing, given
+from phonotools.cli.options import (
+    Count,
+    Features,
+    File,
+    Form,
+    Output,
+    Reading,
+    Writing,
+    choice,
+    given,
+)
 from phonotools.messages import UsageError
 
 
@@ -18,10 +28,11 @@ class Showing:
 
     view: Annotated[
         str | None,
-        Option(
-            metavar="NAME",
-            help="A grammar: matrix, ratio, observed, expected. Words: inventory. With --gold: "
+        choice(
+            "rows|matrix|ratio|observed|expected|inventory|scatter|box|wide|intervals|curve",
+            "A grammar: matrix, ratio, observed, expected. Words: inventory. With --gold: "
             "scatter, box. An evaluation: wide, intervals, curve. Anything: rows.",
+            metavar="NAME",
         ),
     ] = None
     tier: Annotated[str | None, Option(metavar="NAME", help="Show only this tier.")] = None
@@ -62,9 +73,7 @@ def show(
     showing: Showing,
     restate: Annotated[
         str | None,
-        Option(
-            "--as", metavar="FORM", help="Restate a grammar: linear, positive, negative, features."
-        ),
+        choice("linear|positive|negative|features", "Restate a grammar.", "--as"),
     ] = None,
     max_features: Annotated[
         int | None, Option(metavar="N", help="--as features: the most features in a bundle.")
@@ -73,7 +82,7 @@ def show(
     output: Output = None,
     to: Annotated[
         str | None,
-        Option(metavar="FORMAT", help="text, markdown, latex, tsv, arrow, png, svg or pdf."),
+        choice("text|markdown|latex|tsv|arrow|png|svg|pdf", "The output's format."),
     ] = None,
     font: Annotated[str | None, Option(metavar="NAME", help="A picture's font.")] = None,
 ) -> None:

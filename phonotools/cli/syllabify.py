@@ -5,7 +5,17 @@ from typing import Annotated
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Features, File, Form, Reading, Vowels, Writing, given
+from phonotools.cli.options import (
+    Features,
+    File,
+    Form,
+    Reading,
+    Unknown,
+    Vowels,
+    Writing,
+    choice,
+    given,
+)
 
 
 def syllabify(
@@ -13,9 +23,10 @@ def syllabify(
     *,
     onsets: Annotated[
         str | None,
-        Option(
+        choice(
+            "english|lexicon|sonority",
+            "The legal onsets: by default english for ARPABET, and otherwise lexicon.",
             metavar="english|lexicon|sonority|FILE",
-            help="The legal onsets: by default english for ARPABET, and otherwise lexicon.",
         ),
     ] = None,
     floor: Annotated[
@@ -32,9 +43,7 @@ def syllabify(
     ] = False,
     features: Features = None,
     vowels: Vowels = None,
-    unknown: Annotated[
-        str | None, Option(metavar="error|skip", help="What to do with an unclassifiable segment.")
-    ] = None,
+    unknown: Unknown = None,
     form: Form = None,
     reading: Reading,
     writing: Writing,

@@ -5,8 +5,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import Features, File, Form, Reading, Vowels, Writing, given
+from phonotools.cli.options import Features, File, Form, Reading, Unknown, Vowels, Writing, given
 from phonotools.messages import UsageError
+
+
+def _tier_names() -> list[str]:
+    from phonotools.phonology.tiers import MARGINS, NAMED_CLASSES
+
+    return [*NAMED_CLASSES, *MARGINS, "all", "auto"]
 
 
 def tier(
@@ -16,15 +22,14 @@ def tier(
             metavar="SPEC",
             help="vowels, consonants, sibilants, stops..., '[+syll,-long]', '{s ʃ}', onset, coda, "
             "all, or auto to search for tiers.",
+            autocompletion=_tier_names,
         ),
     ],
     file: File = "-",
     *,
     features: Features = None,
     vowels: Vowels = None,
-    unknown: Annotated[
-        str | None, Option(metavar="error|skip", help="What to do with an unclassifiable segment.")
-    ] = None,
+    unknown: Unknown = None,
     rank: Annotated[
         bool, Option("--rank", help="With auto: list the candidate tiers and their evidence.")
     ] = False,
@@ -34,9 +39,12 @@ def tier(
 ) -> None:
     """Add a column tier:SPEC with each word's segments on that tier."""
     from phonotools.learners.tier_finding import add_tiers, is_auto, rank_tiers
+    from phonotools.phonology.tiers import TierSpec
 
-    if rank and not is_auto(spec):
-        raise UsageError("--rank lists the candidates of a search; give auto as the tier")
+    if not is_auto(spec):
+        TierSpec.define(spec)  # refuses a FILE in its place, before stdin is waited for
+        if rank:
+            raise UsageError("--rank lists the candidates of a search; give auto as the tier")
     options = given(form=form, features=features, vowels=vowels, unknown=unknown)
     words = reading.open(file, form)
     writing.write(rank_tiers(words, **options) if rank else add_tiers(words, spec, **options))
