@@ -54,7 +54,8 @@ class ModelOptions:
         choice("negative|positive", "bufia: list banned or allowed patterns."),
     ] = None
     max_features: Annotated[
-        int | None, Option(metavar="N", help="bufia, --classes: the most features in a bundle.")
+        int | None,
+        Option(metavar="N", help="bufia, maxent, --classes: the most features in a bundle."),
     ] = None
     prune: Annotated[
         bool | None, Option("--prune/--no-prune", help="bufia: drop patterns that add nothing.")
