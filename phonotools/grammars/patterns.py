@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import iand
 
 import numpy as np
 import pyarrow as pa
@@ -58,6 +60,47 @@ def _tidy_bundles(factor: str) -> str:
     return re.sub(r"(?<![^\s\]])\[[^\]]*\]", lambda bundle: f" {Bundle.parse(bundle[0])} ", factor)
 
 
+class _Group:
+    """Factors of one length that name a single symbol at the same positions.
+
+    A window is tried only against those that have its own symbols there.
+    """
+
+    def __init__(self, rows: Ints, grid: Ints, members: Mask) -> None:
+        self.members, self.segments = members, members.shape[1] - 1
+        self.named = members[grid[0]].sum(axis=1) == 1
+        keys = codes_of(members.argmax(axis=1)[grid[:, self.named]], self.segments)
+        order = np.argsort(keys, kind="stable")
+        self.keys, self.rows, self.grid = keys[order], rows[order], grid[order]
+
+    def matches(self, codes: Ints) -> Iterator[tuple[Ints, Ints]]:
+        symbols = symbols_of(codes, self.segments, len(self.named))
+        return self._by_key(symbols) if self.named.any() else self._all_against_all(symbols)
+
+    def _by_key(self, symbols: Ints) -> Iterator[tuple[Ints, Ints]]:
+        keys = codes_of(symbols[:, self.named], self.segments)
+        first = np.searchsorted(self.keys, keys)
+        counts = np.searchsorted(self.keys, keys, side="right") - first
+        step = 1 + _CHUNK_CELLS // (8 * counts.max(initial=1))
+        for start in range(0, len(keys), step):
+            chunk = slice(start, start + step)
+            places = start + np.repeat(np.arange(len(counts[chunk])), counts[chunk])
+            factors = ranges(first[chunk], counts[chunk])
+            for position in np.flatnonzero(~self.named):
+                fits = self.members[self.grid[factors, position], symbols[places, position]]
+                places, factors = places[fits], factors[fits]
+            yield places, self.rows[factors]
+
+    def _all_against_all(self, symbols: Ints) -> Iterator[tuple[Ints, Ints]]:
+        fitting = [self.members[column].T.copy() for column in self.grid.T]  # [symbol, factor]
+        step = 1 + _CHUNK_CELLS // len(self.rows)
+        for start in range(0, len(symbols), step):
+            columns = zip(fitting, symbols[start : start + step].T, strict=True)
+            fits = reduce(iand, (table[column] for table, column in columns))
+            places, factors = np.divmod(np.flatnonzero(fits), len(self.rows))
+            yield start + places, self.rows[factors]
+
+
 class Patterns:
     """Factors over a tier's segments. A factor fits a window if it fits the window's last symbols.
 
@@ -79,16 +122,17 @@ class Patterns:
         self.has_edges = bool({START, END}.intersection(tokens.segments))
         # members[t, s] says whether token t stands for symbol s.
         self.members = self._members(features)
-        vague = (self.members.sum(axis=1) != 1)[tokens.values]
-        self.is_exact = exact = np.bincount(tokens.word_of_token, vague, len(tokens)) == 0
-        self._exact, self._vague = [], []
+        is_single = self.members.sum(axis=1) == 1
+        vague = np.bincount(tokens.word_of_token, ~is_single[tokens.values], len(tokens))
+        self.is_exact = vague == 0
+        self._groups: list[_Group] = []
         for length in np.flatnonzero(np.bincount(self.lengths)).tolist():
-            rows = np.flatnonzero((self.lengths == length) & exact)
-            codes = codes_of(self.members.argmax(axis=1)[self.grid(rows, length)], len(segments))
-            order = np.argsort(codes, kind="stable")
-            self._exact.append((length, codes[order], rows[order]))
-            if len(rows := np.flatnonzero((self.lengths == length) & ~exact)):
-                self._vague.append((self.grid(rows, length), rows))
+            rows = np.flatnonzero(self.lengths == length)
+            grid = self.grid(rows, length)
+            shapes = codes_of(is_single[grid], 1)
+            for shape in np.flatnonzero(np.bincount(shapes)):
+                alike = shapes == shape
+                self._groups.append(_Group(rows[alike], grid[alike], self.members))
 
     def grid(self, rows: Ints, length: int) -> Ints:
         """The tokens of these factors, which all have this length, a factor to a row."""
@@ -96,21 +140,8 @@ class Patterns:
 
     def matches(self, codes: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Chunks of (place among `codes`, factor) for each factor that fits a window."""
-        for length, exact_codes, rows in self._exact:
-            ends = codes.astype(np.int64) % (len(self.segments) + 1) ** length
-            first = np.searchsorted(exact_codes, ends)
-            counts = np.searchsorted(exact_codes, ends, side="right") - first
-            yield np.repeat(np.arange(len(codes)), counts), rows[ranges(first, counts)]
-        for grid, rows in self._vague:
-            fitting = [self.members[column].T.copy() for column in grid.T]  # [symbol, factor]
-            step = 1 + _CHUNK_CELLS // len(rows)
-            for start in range(0, len(codes), step):
-                symbols = symbols_of(codes[start : start + step], len(self.segments), len(fitting))
-                fits = fitting[0][symbols[:, 0]]
-                for position in range(1, len(fitting)):
-                    fits &= fitting[position][symbols[:, position]]
-                places, factors = np.divmod(np.flatnonzero(fits), len(rows))
-                yield start + places, rows[factors]
+        for group in self._groups:
+            yield from group.matches(codes)
 
     def totals(self, codes: Ints, values: Floats) -> Floats:
         """For each window, the sum of `values` over the factors that fit it."""
