@@ -11,6 +11,7 @@ from conftest import DAI, EXAMPLES, PM, public, reference
 from scipy.stats import beta, spearmanr
 
 import phonotools as pt
+from phonotools.learners import maxent_search
 from phonotools.learners.maxent_likelihood import Likelihood
 from phonotools.learners.maxent_search import Terms, best_candidate, upper_limit
 from phonotools.phonology.corpus import Corpus
@@ -114,7 +115,7 @@ def test_the_search_finds_what_trying_everything_finds(seed):
     random = np.random.default_rng(seed)
     length, theta = 1 + seed % 3, (0.1, 0.3, 0.7)[seed // 3 % 3]
     values = random.integers(-1, 2, (5, 3)).astype(np.int8)
-    terms = Terms.of(Features(tuple("abcde"), ("f", "g", "h"), values), True, length)
+    terms = Terms.of(Features(tuple("abcde"), ("f", "g", "h"), values), True, length, None)
     expected = random.exponential(40 / length**2, (6,) * length)
     observed = np.round(expected * random.choice([0, 0.1, 2], expected.shape))
     every = np.array(list(product(range(len(terms.names)), repeat=length)))
@@ -196,3 +197,14 @@ def test_a_grammar_with_no_constraints_can_be_read_back(tmp_path):
 def test_mistakes(options, message):
     with pytest.raises(pt.PhonotoolsError, match=message):
         pt.learn(HARMONIC, "maxent", **options)
+
+
+def test_bundles_are_shortened_when_the_classes_are_too_many(monkeypatch):
+    monkeypatch.setitem(maxent_search.MAX_TERMS, 2, 80)
+    words = [f"{c} {v}" for c in "ptkbdmnslr" for v in "aeiou"] * 20
+    grammar = pt.learn(words, "maxent")
+    assert grammar.settings["max-features"] == "1"
+    assert len(grammar.rows)
+    assert not any("," in factor for factor in grammar.rows["factor"].to_pylist())
+    with pytest.raises(pt.DataError, match="lower --max-features"):
+        pt.learn(words, "maxent", max_features=3)

@@ -10,11 +10,12 @@ import pyarrow as pa
 
 from phonotools.grammars import categorical
 from phonotools.grammars.grammar import Grammar, rounded
+from phonotools.grammars.terms import check_max_features, default_max_features
 from phonotools.learners import filter as exception_filter
 from phonotools.learners.fitting import check_sigma
 from phonotools.learners.lexicon import Lexicon
 from phonotools.learners.maxent_likelihood import Likelihood
-from phonotools.learners.maxent_search import Candidate, Terms, best_candidate
+from phonotools.learners.maxent_search import MAX_TERMS, Candidate, Terms, best_candidate
 from phonotools.learners.maxent_supplied import read_constraints
 from phonotools.learners.schedule import thresholds
 from phonotools.learners.sieve import evidence
@@ -44,6 +45,7 @@ def learn(
     edges: bool | None = None,
     theta_max: float | None = None,
     max_constraints: int | None = None,
+    max_features: int | None = None,
     sigma: float = 1.0,
     constraints: Grammar | Tabular | None = None,
     filter_theta: float | None = None,
@@ -59,7 +61,8 @@ def learn(
         raise UsageError(f"--filter-theta must be above 0 and at most 1, not {filter_theta:g}")
     if constraints is not None:
         search = {"-k": k, "--edges": edges, "--theta-max": theta_max}
-        for option, value in (search | {"--max-constraints": max_constraints}).items():
+        caps = {"--max-constraints": max_constraints, "--max-features": max_features}
+        for option, value in (search | caps).items():
             if value is not None:
                 raise UsageError(f"with --constraints there is no search for {option}; drop it")
         return _weigh(lexicon, _words(lexicon, filter_theta), constraints, sigma)
@@ -74,7 +77,11 @@ def learn(
             "or --max-constraints"
         )
     features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
-    terms = {tier: Terms.of(features.over(tier.members), edges, k) for tier in lexicon.tiers}
+    tables = {tier: features.over(tier.members) for tier in lexicon.tiers}
+    check_max_features(max_features)
+    most_classes = [terms // 2 for terms in MAX_TERMS.values()]  # each may have a complement
+    max_features = max_features or default_max_features(list(tables.values()), k, most_classes)
+    terms = {tier: Terms.of(table, edges, k, max_features) for tier, table in tables.items()}
     model = Likelihood(_words(lexicon, filter_theta), [(tier, k) for tier in terms], sigma)
     chosen = list(islice(_search(model, terms, steps), max_constraints))
     if len(chosen) == max_constraints:
@@ -82,6 +89,7 @@ def learn(
     if not chosen:
         warn("no constraint is accurate enough, so every word scores 0; raise --theta-max")
     settings = {"k": str(k), "edges": "yes" if edges else "no", "theta-max": f"{steps[-1]:g}"}
+    settings |= {"max-features": str(max_features)} if max_features else {}
     return Grammar("weighted", _rows(chosen, model.fit(FINAL_TOLERANCE)), settings, features)
 
 

@@ -47,17 +47,16 @@ class Terms:
     is_complement: Mask
 
     @classmethod
-    def of(cls, features: Features, edges: bool, k: int) -> "Terms":
+    def of(cls, features: Features, edges: bool, k: int, max_features: int | None) -> "Terms":
         """The natural classes, their complements unless those are natural too, and the edge."""
-        classes = natural_classes(features)
+        classes = natural_classes(features, max_features)
         taken = {row.tobytes() for row in classes.members}
         new = [i for i, row in enumerate(~classes.members) if i and row.tobytes() not in taken]
         bundles = [*classes.bundles, *(replace(classes.bundles[i], complement=True) for i in new)]
         if len(bundles) > MAX_TERMS[k]:
             raise DataError(
                 f"{len(bundles):,} natural classes and complements are past the limit of "
-                f"{MAX_TERMS[k]:,} for -k {k}; use fewer features or a smaller tier, or merge "
-                "rare segments with pt-read --map or --strip"
+                f"{MAX_TERMS[k]:,} for -k {k}; lower --max-features, or use a smaller tier"
             )
         members = np.pad(np.vstack([classes.members, ~classes.members[new]]), ((0, edges), (1, 0)))
         members[len(bundles) :, EDGE] = True
