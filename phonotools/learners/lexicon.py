@@ -97,8 +97,9 @@ def gather(
         blanks += int((forms.lengths == 0).sum())
         total += counts.sum()
         data, offsets = string_bytes(forms.strings)
-        for digest, part in zip(hashes, (data, np.diff(offsets), counts), strict=True):
-            digest.update(part.data)
+        parts = data.data, np.diff(offsets).data, counts.data
+        for digest, part in zip(hashes, parts, strict=True):
+            digest.update(part)
         rows = table if counts.all() else table.filter(counts > 0)
         for at, tally in tallies.items():
             tally.add(texts(rows[at]), counts[counts > 0])
