@@ -9,14 +9,14 @@ import numpy as np
 from phonotools.grammars.automaton import NO_WINDOW, contexts, tier_contexts
 from phonotools.grammars.categorical import MARGINAL_COST, violations
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.machines import Machine, check_size, row_numbers
+from phonotools.grammars.machines import Machine, check_size
 from phonotools.grammars.parsing import VIOLATION
 from phonotools.grammars.syllabic import SyllableParts
 from phonotools.grammars.tally import WindowCosts
 from phonotools.grammars.weighted import penalties
 from phonotools.grammars.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, row_numbers
 
 _IN_CODA = " in the coda"  # no segment has a space
 _MAX_PRECEDENCE_CELLS = 1 << 25

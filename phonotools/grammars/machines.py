@@ -5,12 +5,11 @@ from functools import reduce
 from operator import iadd
 
 import numpy as np
-import pyarrow as pa
 
 from phonotools.grammars.automaton import MAX_ARCS, Automaton, product
 from phonotools.grammars.windows import EDGE
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Floats, Ints, distinct
+from phonotools.streams.arrays import Floats, Ints, row_numbers
 
 _TOO_LARGE = (
     "the grammar's automaton is too large to generate from; narrow it with --segments or "
@@ -64,12 +63,6 @@ class Machine:
 def check_size(cells: float, limit: int = MAX_ARCS) -> None:
     if cells > limit:
         raise DataError(_TOO_LARGE)
-
-
-def row_numbers(table: Ints | Floats) -> Ints:
-    """Number the distinct rows from 0, in order of appearance."""
-    buffers = [None, pa.py_buffer(np.ascontiguousarray(table))]
-    return distinct(pa.Array.from_buffers(pa.binary(table[0].nbytes), len(table), buffers))[1]
 
 
 def _reachable(*machines: Machine) -> Machine:

@@ -84,3 +84,10 @@ def distinct_sorted(values: Ints) -> Ints:
     """What np.unique gives, but several times faster, as it hashes where this sorts."""
     values = np.sort(values)
     return values.compress(np.diff(values, prepend=values[:1] - 1) != 0)
+
+
+def row_numbers(table: NDArray[Any]) -> Ints:
+    """Number the distinct rows from 0, in order of appearance."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(table))]
+    row = pa.binary(table.shape[1] * table.itemsize)
+    return distinct(pa.Array.from_buffers(row, len(table), buffers))[1]
