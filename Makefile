@@ -34,7 +34,7 @@ $(VENV)/ready: setup.cfg
 	touch $@
 
 test: $(VENV)/ready
-	$(VENV)/bin/pytest
+	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 8
 
 lint: $(VENV)/ready
 	$(VENV)/bin/ruff check
