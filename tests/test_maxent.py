@@ -11,7 +11,7 @@ from conftest import DAI, EXAMPLES, PM, public, reference
 from scipy.stats import beta, spearmanr
 
 import phonotools as pt
-from phonotools.learners import maxent_search
+from phonotools.learners import maxent, maxent_search
 from phonotools.learners.maxent_likelihood import Likelihood
 from phonotools.learners.maxent_search import Terms, best_candidate, upper_limit
 from phonotools.phonology.corpus import Corpus
@@ -200,6 +200,7 @@ def test_mistakes(options, message):
 
 
 def test_bundles_are_shortened_when_the_classes_are_too_many(monkeypatch):
+    monkeypatch.setattr(maxent, "MOST_CLASSES", (40, 40, 40))
     monkeypatch.setitem(maxent_search.MAX_TERMS, 2, 80)
     words = [f"{c} {v}" for c in "ptkbdmnslr" for v in "aeiou"] * 20
     grammar = pt.learn(words, "maxent")

@@ -15,7 +15,7 @@ from phonotools.learners import filter as exception_filter
 from phonotools.learners.fitting import check_sigma
 from phonotools.learners.lexicon import Lexicon
 from phonotools.learners.maxent_likelihood import Likelihood
-from phonotools.learners.maxent_search import MAX_TERMS, Candidate, Terms, best_candidate
+from phonotools.learners.maxent_search import Candidate, Terms, best_candidate
 from phonotools.learners.maxent_supplied import read_constraints
 from phonotools.learners.schedule import thresholds
 from phonotools.learners.sieve import evidence
@@ -26,6 +26,7 @@ from phonotools.streams.arrays import Floats
 from phonotools.streams.reader import Tabular
 
 DEFAULT_K, DEFAULT_THETA, MAX_K = 2, 0.3, 3
+MOST_CLASSES = (6000, 1500, 1000)  # by default, for k = 1, 2, 3
 # Gradients, in standard errors: close enough to choose the next constraint, and to print.
 SEARCH_TOLERANCE, FINAL_TOLERANCE = 1e-2, 1e-6
 
@@ -79,8 +80,7 @@ def learn(
     features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
     tables = {tier: features.over(tier.members) for tier in lexicon.tiers}
     check_max_features(max_features)
-    most_classes = [terms // 2 for terms in MAX_TERMS.values()]  # each may have a complement
-    max_features = max_features or default_max_features(list(tables.values()), k, most_classes)
+    max_features = max_features or default_max_features(list(tables.values()), k, MOST_CLASSES)
     terms = {tier: Terms.of(table, edges, k, max_features) for tier, table in tables.items()}
     model = Likelihood(_words(lexicon, filter_theta), [(tier, k) for tier in terms], sigma)
     chosen = list(islice(_search(model, terms, steps), max_constraints))
