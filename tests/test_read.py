@@ -61,6 +61,11 @@ def test_cldf(read, caplog):
     assert "boundary +" in caplog.text
 
 
+def test_cldf_languages_are_read_without_the_spaces_around_them(read):
+    text = "ID,Language_ID,Segments\n1,tur,e v\n2, tur ,a t\n3,fin,o n\n"
+    assert read(text, "cldf", language="tur")["form"] == ["e v", "a t"]
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [

@@ -67,7 +67,7 @@ def one_language(forms: Stream, language: str | None) -> Stream:
         return forms
     # A form table is small, and only all of it can say which languages there are.
     whole = forms.collect()
-    languages = texts(whole.table.column(column))
+    languages = pc.utf8_trim_whitespace(texts(whole.table.column(column)))
     known = pc.unique(languages).to_pylist()
     if language in known:
         whole = whole.filter(to_numpy(pc.equal(languages, language)))
