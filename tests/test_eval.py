@@ -343,3 +343,10 @@ def test_the_latex_compiles(sh, tmp_path):
     (tmp_path / "paper.tex").write_text(document)
     sh("pdflatex -halt-on-error paper.tex")
     assert (tmp_path / "paper.pdf").exists()
+
+
+@pytest.mark.parametrize(("column", "warned"), [("item", True), ("form", False)])
+def test_items_that_differ_only_in_case_stay_apart(caplog, column, warned):
+    words = table(gold="1 2 3 4", g_="1 3 2 4", **{column: "sa Sa ta ka"})
+    assert results(words, by=[column])["g", "spearman"]["n"] == 4
+    assert ("'sa' and 'Sa'" in caplog.text) == warned

@@ -38,6 +38,25 @@ class Key(NamedTuple):
         return np.isin(self.codes, [i for i, each in enumerate(self.values) if each in values])
 
 
+def holds_segments(name: str) -> bool:
+    return name in ("form", "onset", "coda") or "tier:" in name
+
+
+def read_key(column: pa.ChunkedArray, name: str) -> Key:
+    """`Blik` beside `blik` may be a slip or another word, so they stay apart, with a warning."""
+    key = Key.of(column)
+    if not holds_segments(name):
+        firsts: dict[str, str] = {}
+        for value in key.values:
+            if (first := firsts.setdefault(value.casefold(), value)) != value:
+                warn(
+                    f"'{first}' and '{value}' in column {name} differ only in case, and are kept "
+                    "apart; if they are the same, spell them alike"
+                )
+                break
+    return key
+
+
 def combined(first: Ints, *others: Ints) -> Ints:
     """Number the combinations of several codes from 0, in order of appearance."""
     codes = distinct(pa.array(first))[1]

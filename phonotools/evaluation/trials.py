@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.evaluation.design import Design, ScoreColumn
-from phonotools.evaluation.keys import Key, read_labels, tidy
+from phonotools.evaluation.keys import Key, holds_segments, read_key, read_labels, tidy
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, plural, warn
 from phonotools.phonology.words import is_grammar
@@ -65,10 +65,13 @@ def read_trials(stream: Stream, design: Design) -> Trials:
     def cells(place: int) -> pa.ChunkedArray:
         return batch.table.column(used.index(place))
 
+    def key(place: int) -> Key:
+        return read_key(cells(place), stream.names[place])
+
     with batch.locating():
         if not len(batch.table):
             raise DataError("the table has no rows; check the file or the command before")
-        tested = [Key.of(cells(place)) for place in roles.pop("where")]
+        tested = list(map(key, roles.pop("where")))
         batch = batch.filter(_chosen(tested, design)) if tested else batch
     with batch.locating():
         judgements = cells(roles.pop("gold")[0])
@@ -77,7 +80,7 @@ def read_trials(stream: Stream, design: Design) -> Trials:
             labels, gold = read_labels(judgements, names["gold"], design.positive)
         else:
             gold = _ratings(judgements, names["gold"])
-        keys = {role: [Key.of(cells(place)) for place in each] for role, each in roles.items()}
+        keys = {role: list(map(key, each)) for role, each in roles.items()}
         _check_blanks(keys, names)
         if unjudged := int(np.isnan(gold).sum()):
             warn(f"left out {plural(unjudged, 'row')} with no value in {names['gold']}")
@@ -144,9 +147,9 @@ def _ratings(column: pa.ChunkedArray, name: str) -> Floats:
 def _check_blanks(keys: dict[str, list[Key]], names: dict[str, str]) -> None:
     """Rows with no name would pass for one item, pair or subject. An empty onset is an onset."""
     for role in ("by", "pair", "subject"):
-        if keys[role] and "tier:" not in names[role] and names[role] not in ("onset", "coda"):
+        if keys[role] and not holds_segments(names[role]):
             blank = np.all([key.rows_with("") for key in keys[role]], axis=0)
-            if blank.any() and names[role] != "form":
+            if blank.any():
                 raise DataError(
                     f"this row has nothing in {names[role]} for --{role}; fill it in, "
                     f"or skip such rows with --where '{names[role].split(',')[0]}!='",
