@@ -81,3 +81,11 @@ def test_refusals():
         as_features(read_grammar({"factor": ["p a"], "weight": [1]}))
     with pytest.raises(pt.DataError, match="lacks"):
         as_features(pt.learn(["a b", "b x"]), random_features(0))
+
+
+def test_the_table_that_a_grammar_was_learnt_with_is_the_default(tmp_path):
+    (tmp_path / "f.tsv").write_text("\tbright\ni\t+\ne\t+\nu\t-\no\t-\n")
+    words = [f"{a} {b}" for group in ("ie", "uo") for a in group for b in group]
+    write_grammar(pt.learn(words, features=tmp_path / "f.tsv"), tmp_path / "g.tsv")
+    factors = as_features(read_grammar(tmp_path / "g.tsv")).rows["factor"].to_pylist()
+    assert sorted(factors) == ["[+bright] [-bright]", "[-bright] [+bright]"]

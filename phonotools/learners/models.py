@@ -11,6 +11,7 @@ from phonotools.grammars.windows import check_k
 from phonotools.learners.lexicon import Lexicon, gather
 from phonotools.messages import UsageError, blaming, check_choice
 from phonotools.phonology.charts import FeatureOption, load_features
+from phonotools.phonology.features import Features
 from phonotools.phonology.words import as_words
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
@@ -71,12 +72,15 @@ def learn_from(lexicon: Lexicon, model: str, **options: Any) -> Grammar:
         grammar = _learner(model)(lexicon, **options)
     chosen = defaults(model) | options
     settings = {_flag(name): _text(value) for name, value in chosen.items() if value is not None}
+    # Restating, drawing and generating should use the user's table, even if learning did not.
+    table = lexicon.feature_source if isinstance(lexicon.feature_source, Features) else None
     return replace(
         grammar,
         model=model,
         settings=settings | grammar.settings,
         tiers=grammar.tiers or tuple(lexicon.tiers),
         inventory=grammar.inventory or lexicon.inventory,
+        features=grammar.features or table,
         notation=grammar.notation or lexicon.notation,
         training=lexicon.training,
     )
