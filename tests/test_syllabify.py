@@ -141,3 +141,12 @@ def test_all_of_cmudict():
     assert undotted(syllables) == table["form"].to_pylist()
     assert sum("?" in roles for roles in table["roles"].to_pylist()) == 8
     assert not any(". NG" in each for each in syllables)
+
+
+def test_the_lexicon_is_all_the_batches_and_each_word_counts_once(monkeypatch):
+    monkeypatch.setattr("phonotools.streams.stream.BATCH_ROWS", 2)
+    words = ["a p l a", "a t r a", "p l a", "t r a", "t r a", "i", "p l i"]
+    assert divided(words)[:2] == ["a . p l a", "a t . r a"]
+    with pytest.raises(pt.DataError, match="%") as raised:
+        divided([*words, "a %"])
+    assert raised.value.line == 8

@@ -1,9 +1,6 @@
 """Tiers for a stream of words: the one that is named, or those that a search finds."""
 
-import tempfile
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +8,16 @@ import pyarrow as pa
 from phonotools.learners.tier_search import Candidate, search
 from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
 from phonotools.phonology.charts import FeatureOption, features_for
-from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import Features
+from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.projection import Classifier, add_tier
 from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
-from phonotools.phonology.words import as_words, count_column, map_words, row_counts
-from phonotools.streams.arrays import Floats, Ints, ranges
+from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
+from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
-from phonotools.streams.stream import Batch, Stream
+from phonotools.streams.stream import Stream
 
 # The search samples a larger lexicon.
 MAX_WORDS = 30_000
@@ -61,7 +59,7 @@ def add_tiers(
     if not is_auto(spec):
         return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
     survey = _Survey(features, vowels, unknown)
-    stream = _spooled(survey.watch(as_words(words, form)))
+    stream = read_ahead(survey.watch(as_words(words, form)))
     for candidate in survey.candidates(stream.source):
         if candidate.chosen and locate(stream.names, PREFIX + candidate.name) is not None:
             note(f"the input already has a column {PREFIX}{candidate.name}, which is left as it is")
@@ -131,7 +129,7 @@ class _Survey:
         return map_words(words, add)
 
     def _admit(self, corpus: Corpus, counts: Floats) -> None:
-        hashes = _hashes(corpus)
+        hashes = word_hashes(corpus)
         wanted = (counts > 0) & (corpus.lengths > 0)
         if len(self.hashes) == MAX_WORDS:
             wanted &= hashes <= self.hashes[-1]
@@ -168,38 +166,3 @@ class _Survey:
         consonants = TierSpec("consonants", self.vowels, True).resolve(segments)[0].members
         values = np.repeat(np.array([[1], [-1]], np.int8), [len(vowels), len(consonants)], axis=0)
         return Features(vowels + consonants, ("syllabic",), values, "--vowels")
-
-
-def _hashes(corpus: Corpus) -> Ints:
-    """A 64-bit number for each word, which depends on nothing but its segments."""
-    codes = np.array([zlib.crc32(each.encode()) for each in corpus.segments], np.uint64)
-    table = codes[:, None] << np.uint64(32) | np.arange(1, MAX_WORD_LENGTH + 1, dtype=np.uint64)
-    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        table = (table ^ table >> np.uint64(31)) * np.uint64(multiplier)
-    sums = np.zeros(len(corpus.values) + 1, np.uint64)
-    places = ranges(np.zeros(len(corpus), np.int64), corpus.lengths)
-    np.cumsum(table[corpus.values, places], out=sums[1:])
-    return np.diff(sums[corpus.offsets])
-
-
-def _spooled(words: Stream) -> Stream:
-    """Read a stream to its end, and give it again; all but its first batch waits on disk."""
-
-    def replay() -> Iterator[Batch]:
-        try:
-            with tempfile.TemporaryFile() as file:
-                schema = words.first.table.schema
-                with pa.ipc.new_stream(file, schema) as writer:
-                    for batch in words.rest:
-                        writer.write_table(batch.table)
-                yield words.first
-                file.seek(0)
-                for rows in pa.ipc.open_stream(file):  # checked already, so lines are not needed
-                    yield Batch(pa.table(rows), np.zeros(len(rows), np.int64), words.source)
-        except OSError as error:
-            raise DataError(
-                f"cannot keep the words in a temporary file ({error.strerror}); "
-                "set TMPDIR to a folder with room for them"
-            ) from None
-
-    return replace(Stream.of_batches(replay()), segmented=True)

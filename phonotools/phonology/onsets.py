@@ -1,6 +1,7 @@
 """Which clusters may begin a syllable inside a word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
@@ -10,9 +11,10 @@ import numpy as np
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import Features
+from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.segments import appearance, split_segments
 from phonotools.phonology.syllables import Syllables, quality
-from phonotools.streams.arrays import Mask, distinct
+from phonotools.streams.arrays import Ints, Mask, distinct
 
 Cluster = tuple[str, ...]
 Legality = Callable[[Cluster], bool]
@@ -60,15 +62,26 @@ def listed(onsets: Collection[Cluster]) -> Legality:
     return lambda cluster: cluster in onsets or (len(cluster) == 1 and not has_singles)
 
 
-def initial_onsets(words: Corpus, nuclear: Mask, floor: int | None) -> set[Cluster]:
-    """The onsets that begin at least `floor` distinct words."""
-    whole = Syllables(words, np.zeros_like(nuclear), nuclear)
-    _, places = distinct(words.strings)
-    types = np.unique(places, return_index=True)[1]
-    types = types[words.keep_tokens(nuclear).lengths[types] > 0]
-    texts, places = distinct(whole.part("onset").strings.take(types))
-    floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * len(types)))
-    return parse_clusters(texts.filter(np.bincount(places) >= floor).to_pylist())
+class InitialOnsets:
+    """The onsets that words begin with. Of each word, only a hash is kept."""
+
+    def __init__(self) -> None:
+        self._words: defaultdict[str, list[Ints]] = defaultdict(list)
+
+    def add(self, words: Corpus, nuclear: Mask) -> None:
+        whole = Syllables(words, np.zeros_like(nuclear), nuclear)
+        has_vowel = words.keep_tokens(nuclear).lengths > 0
+        texts, places = distinct(whole.part("onset").strings.filter(has_vowel))
+        hashes = word_hashes(words)[has_vowel][np.argsort(places)]
+        groups = np.split(hashes, np.cumsum(np.bincount(places)))
+        for text, group in zip(texts.to_pylist(), groups[:-1], strict=True):
+            self._words[text].append(group)
+
+    def common(self, floor: int | None) -> set[Cluster]:
+        """Those that begin at least `floor` distinct words."""
+        types = {text: len(np.unique(np.concatenate(each))) for text, each in self._words.items()}
+        floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * sum(types.values())))
+        return parse_clusters(text for text, count in types.items() if count >= floor)
 
 
 def induced(initial: Collection[Cluster]) -> Legality:

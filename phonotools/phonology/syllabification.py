@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,7 @@ from phonotools.phonology.segments import split_segments
 from phonotools.phonology.syllabifier import METHODS, Rules, Syllabifier
 from phonotools.phonology.syllables import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, cut
 from phonotools.phonology.tiers import parse_vowels
-from phonotools.phonology.words import as_words, map_words
+from phonotools.phonology.words import as_words, map_words, read_ahead
 from phonotools.streams.arrays import Mask, count_before, join_runs
 from phonotools.streams.columns import Column, with_column
 from phonotools.streams.reader import Tabular
@@ -96,18 +95,17 @@ def _chosen_onsets(onsets: Listed | None) -> str | set[Cluster] | None:
 
 
 def _fitted(words: Stream, rules: Rules) -> tuple[Stream, Syllabifier]:
-    """The same words, all read in if their onsets must be known first, and their syllabifier."""
-    batch = words.first
-    with batch.locating():
-        sample = Corpus.of(batch.table["form"]).check_limits()
-    if rules.method(sample.segments) == "lexicon":
-        rest = list(words.rest)
-        words = replace(words, rest=rest)
-        batch = words.collect()
-        with batch.locating():
-            sample = Corpus.of(batch.table["form"]).check_limits() if rest else sample
-    with batch.locating():
-        return words, Syllabifier(rules, sample)
+    """The same words, all read once if their onsets must be known first, and their syllabifier."""
+    with words.first.locating():
+        syllabifier = Syllabifier(rules, Corpus.of(words.first.table["form"]).check_limits())
+    if syllabifier.method != "lexicon":
+        return words, syllabifier
+
+    def observe(table: pa.Table, corpus: Corpus) -> pa.Table:
+        syllabifier.observe(corpus)
+        return table
+
+    return read_ahead(map_words(words, observe)), syllabifier
 
 
 def _texts(corpus: Corpus, parse: Syllables, is_sound: Mask) -> pa.Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,31 +44,45 @@ class Rules:
 
 
 class Syllabifier:
-    """Rules fitted to a first sample of words, which for onsets from the lexicon is all of them."""
+    """Rules fitted to a sample of words. For onsets from the lexicon, `observe` the rest too."""
 
     def __init__(self, rules: Rules, sample: Corpus) -> None:
         self.rules, self.method = rules, rules.method(sample.segments)
         self.features = rules.features or find_notation(sample.segments)
         self.seen: set[str] = set()
         self.skipped: set[str] = set()
-        sounds = Sounds.among(sample.segments, self.features, rules.vowels)
+        self.stress_divides = self._has_dots = self._lacks_dots = False
+        self._initial = onsets.InitialOnsets()
+        self.observe(sample)
+
+    def observe(self, sample: Corpus) -> None:
+        """Fit the rules to more words, before any are divided."""
+        sounds = Sounds.among(sample.segments, self.features, self.rules.vowels)
         is_sound = sample.tokens_in(sounds.vowels + sounds.consonants)
         words = sample.keep_tokens(is_sound)
         # Some programs put the stress mark before the vowel, where it is no boundary.
         stressed = count_before(is_sound, np.flatnonzero(sample.tokens_in(STRESS_MARKS)))
-        self.stress_divides = np.append(words.tokens_in(sounds.consonants), False)[stressed].any()
-        self.already_divided = False
-        if BOUNDARY in sample.segments and rules.diphthongs == ():
+        if np.append(words.tokens_in(sounds.consonants), False)[stressed].any():
+            self.stress_divides = True
+        self._has_dots |= BOUNDARY in sample.segments
+        if not self._lacks_dots:  # so far, a boundary parts every two syllables
             given = self._given(sample, is_sound, words, sounds)
             nuclei = Nuclei(cut(words, np.flatnonzero(given)), sounds.vowels)
             runs = nuclei.nuclear & ~nuclei.following(nuclei.nuclear)
-            self.already_divided = bool((nuclei.pieces.keep_tokens(runs).lengths < 2).all())
-        self.initial: set[Cluster] = set()
+            self._lacks_dots |= bool((nuclei.pieces.keep_tokens(runs).lengths > 1).any())
         if self.method == "lexicon":
             nuclei = Nuclei(words, sounds.vowels)
-            for consonant in rules.syllabic:
+            for consonant in self.rules.syllabic:
                 nuclei.add_syllabic(consonant)
-            self.initial = onsets.initial_onsets(words, nuclei.nuclear, rules.floor)
+            self._initial.add(words, nuclei.nuclear)
+
+    @cached_property
+    def initial(self) -> set[Cluster]:
+        return self._initial.common(self.rules.floor)
+
+    @property
+    def already_divided(self) -> bool:
+        return self._has_dots and self.rules.diphthongs == () and not self._lacks_dots
 
     def __call__(self, corpus: Corpus) -> tuple[Syllables, Mask]:
         """The words' parse, and which of their tokens are the vowels and consonants in it."""

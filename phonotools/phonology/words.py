@@ -21,6 +21,7 @@ from phonotools.streams.header import (
     looks_unsegmented,
 )
 from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.spooling import spooled
 from phonotools.streams.stream import Stream
 
 SAMPLE_ROWS = 1000
@@ -121,6 +122,11 @@ def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> 
         return change(with_forms(table, corpus.strings), corpus)
 
     return words.map(changed)
+
+
+def read_ahead(words: Stream) -> Stream:
+    """Run a stream of `map_words` to its end, and give its words again, as checked already."""
+    return replace(spooled(words), segmented=True)
 
 
 def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
