@@ -105,7 +105,8 @@ def _parse(lexicon: Lexicon, vowels: tuple[str, ...] | None) -> Syllables:
     rules = Rules(features=_vowel_features(lexicon), vowels=vowels)
     words = lexicon.columns.get("syllables") or lexicon.columns["form"]
     given = "syllables" in lexicon.columns
-    syllabifier = Syllabifier(replace(rules, diphthongs=None) if given else rules, words)
+    syllabifier = Syllabifier(replace(rules, diphthongs=None) if given else rules, words.segments)
+    syllabifier.observe(words)
     parse, _ = syllabifier(words)
     if not given:
         syllabifier.report()

@@ -97,9 +97,11 @@ def _chosen_onsets(onsets: Listed | None) -> str | set[Cluster] | None:
 def _fitted(words: Stream, rules: Rules) -> tuple[Stream, Syllabifier]:
     """The same words, all read once if their onsets must be known first, and their syllabifier."""
     with words.first.locating():
-        syllabifier = Syllabifier(rules, Corpus.of(words.first.table["form"]).check_limits())
-    if syllabifier.method != "lexicon":
-        return words, syllabifier
+        sample = Corpus.of(words.first.table["form"]).check_limits()
+        syllabifier = Syllabifier(rules, sample.segments)
+        if syllabifier.method != "lexicon":
+            syllabifier.observe(sample)
+            return words, syllabifier
 
     def observe(table: pa.Table, corpus: Corpus) -> pa.Table:
         syllabifier.observe(corpus)

@@ -44,19 +44,18 @@ class Rules:
 
 
 class Syllabifier:
-    """Rules fitted to a sample of words. For onsets from the lexicon, `observe` the rest too."""
+    """Rules fitted to the words that it has observed: for onsets from the lexicon, all of them."""
 
-    def __init__(self, rules: Rules, sample: Corpus) -> None:
-        self.rules, self.method = rules, rules.method(sample.segments)
-        self.features = rules.features or find_notation(sample.segments)
+    def __init__(self, rules: Rules, segments: Collection[str]) -> None:
+        self.rules, self.method = rules, rules.method(segments)
+        self.features = rules.features or find_notation(segments)
         self.seen: set[str] = set()
         self.skipped: set[str] = set()
         self.stress_divides = self._has_dots = self._lacks_dots = False
         self._initial = onsets.InitialOnsets()
-        self.observe(sample)
 
     def observe(self, sample: Corpus) -> None:
-        """Fit the rules to more words, before any are divided."""
+        """Fit the rules to these words too, before any are divided."""
         sounds = Sounds.among(sample.segments, self.features, self.rules.vowels)
         is_sound = sample.tokens_in(sounds.vowels + sounds.consonants)
         words = sample.keep_tokens(is_sound)
