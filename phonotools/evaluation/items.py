@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.keys import combined, first_rows
+from phonotools.evaluation.keys import combined
 from phonotools.evaluation.metrics import Sample
 from phonotools.evaluation.trials import Trials
 from phonotools.messages import DataError, listing, note, plural, warn
-from phonotools.streams.arrays import Floats, Ints, offsets_of
+from phonotools.streams.arrays import Floats, Ints, first_rows, offsets_of
 
 MAX_GROUPS = 10_000
 ROUNDING_ERROR = 1e-12

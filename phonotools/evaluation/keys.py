@@ -65,11 +65,6 @@ def combined(first: Ints, *others: Ints) -> Ints:
     return codes
 
 
-def first_rows(codes: Ints) -> Ints:
-    """Where each class first appears, given codes in order of appearance."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-
-
 def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> tuple[Key, Floats]:
     """The labels, and for each row 1 if its label is positive, 0 if not and NaN if it has none.
 

@@ -16,7 +16,7 @@ from phonotools.grammars.tally import WindowCosts
 from phonotools.grammars.weighted import penalties
 from phonotools.grammars.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, row_numbers
+from phonotools.streams.arrays import Floats, first_rows, row_numbers
 
 _IN_CODA = " in the coda"  # no segment has a space
 _MAX_PRECEDENCE_CELLS = 1 << 25
@@ -161,7 +161,7 @@ def _subsequences(table: Floats, capped: Callable[[Floats], Floats], longest: in
         found = np.vstack([states, capped(newest[:, None] + added).reshape(-1, states.shape[1])])
         numbers = row_numbers(found)
         targets = np.vstack([targets, numbers[len(states) :].reshape(-1, width)])
-        states = found[np.unique(numbers, return_index=True)[1]]
+        states = found[first_rows(numbers)]
     costs = states[:, :width].copy()
     costs[len(targets) :, 1:] = np.inf
     return Machine(np.pad(targets, ((0, len(states) - len(targets)), (0, 0))), costs)

@@ -9,7 +9,7 @@ import numpy as np
 from phonotools.grammars.automaton import MAX_ARCS, Automaton, product
 from phonotools.grammars.windows import EDGE
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Floats, Ints, row_numbers
+from phonotools.streams.arrays import Floats, Ints, first_rows, row_numbers
 
 _TOO_LARGE = (
     "the grammar's automaton is too large to generate from; narrow it with --segments or "
@@ -46,7 +46,7 @@ class Machine:
         while True:
             finer = row_numbers(np.column_stack([groups, groups[live.targets]]))
             if finer.max() == groups.max():
-                firsts = np.unique(groups, return_index=True)[1]
+                firsts = first_rows(groups)
                 return Machine(groups[live.targets[firsts]].astype(np.int64), live.costs[firsts])
             groups = finer
 

@@ -17,7 +17,7 @@ from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import Bundle, Features
 from phonotools.phonology.tiers import NAMED_CLASSES
-from phonotools.streams.arrays import Floats, Mask, row_numbers
+from phonotools.streams.arrays import Floats, Mask, first_rows, row_numbers
 
 GAP = 0.5  # a gap has an O/E below this
 ORDINARY = 0.7  # an O/E that any lexicon shows, from which a gap's evidence is measured
@@ -100,8 +100,7 @@ def find_gaps(
     Pooled by class, pairs show a gap in a lexicon that is too small to show it pair by pair.
     """
     wide = classes[classes.sum(axis=1) > 1]
-    firsts_seen = np.unique(row_numbers(wide), return_index=True)[1]
-    sides = np.vstack([np.eye(len(segments)), wide[firsts_seen[:MAX_SIDES]]])
+    sides = np.vstack([np.eye(len(segments)), wide[first_rows(row_numbers(wide))[:MAX_SIDES]]])
     cost = 2 * math.log(len(sides))
     least = cost + GAP_FLOOR * expected.sum()
     left = np.array([observed, expected])

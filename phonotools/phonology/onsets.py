@@ -14,7 +14,7 @@ from phonotools.phonology.features import Features
 from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.segments import appearance, split_segments
 from phonotools.phonology.syllables import Syllables, quality
-from phonotools.streams.arrays import Ints, Mask, distinct
+from phonotools.streams.arrays import Ints, Mask, distinct, distinct_sorted
 
 Cluster = tuple[str, ...]
 Legality = Callable[[Cluster], bool]
@@ -79,7 +79,10 @@ class InitialOnsets:
 
     def common(self, floor: int | None) -> set[Cluster]:
         """Those that begin at least `floor` distinct words."""
-        types = {text: len(np.unique(np.concatenate(each))) for text, each in self._words.items()}
+        types = {
+            text: len(distinct_sorted(np.concatenate(groups)))
+            for text, groups in self._words.items()
+        }
         floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * sum(types.values())))
         return parse_clusters(text for text, count in types.items() if count >= floor)
 

@@ -91,3 +91,8 @@ def row_numbers(table: NDArray[Any]) -> Ints:
     buffers = [None, pa.py_buffer(np.ascontiguousarray(table))]
     row = pa.binary(table.shape[1] * table.itemsize)
     return distinct(pa.Array.from_buffers(row, len(table), buffers))[1]
+
+
+def first_rows(codes: Ints) -> Ints:
+    """Where each class first appears, given codes in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
