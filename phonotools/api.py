@@ -1,22 +1,22 @@
 """What `import phonotools` offers."""
 
+from phonotools.dictionaries.reading import read_words
 from phonotools.evaluation.evaluate import evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
-from phonotools.grammars.generation import generate
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
-from phonotools.learners.models import learn
-from phonotools.learners.resampling import stability
+from phonotools.learners.registry import learn
+from phonotools.learners.stability import stability
 from phonotools.learners.sweeps import sweep
-from phonotools.learners.tier_finding import add_tiers, rank_tiers
 from phonotools.messages import DataError, PhonotoolsError, UsageError
-from phonotools.phonology.feature_file import read_features
-from phonotools.phonology.lexicon import read_words
-from phonotools.phonology.syllabification import add_syllables
+from phonotools.phonology.features.file import read_features
 from phonotools.reports.report import Report
 from phonotools.reports.show import restate, show
+from phonotools.stimuli.generation import generate
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table
+from phonotools.syllables.syllabification import add_syllables
+from phonotools.tier_search.finding import add_tiers, rank_tiers
 
 read = collected(read_words)
 syllabify = collected(add_syllables)

@@ -3,9 +3,10 @@
 import ast
 
 import pytest
-from conftest import CHECKOUT
+from helpers import CHECKOUT
 
-LAYERS = ["messages", "streams", "phonology", "grammars", "learners", "evaluation", "reports"]
+LAYERS = ["messages", "streams", "phonology", "dictionaries", "syllables", "factors", "automata"]
+LAYERS += ["tier_search", "grammars", "restating", "stimuli", "learners", "evaluation", "reports"]
 LAYERS += ["api", "__init__", "cli"]
 PACKAGE = CHECKOUT / "phonotools"
 

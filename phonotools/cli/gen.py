@@ -60,7 +60,7 @@ def gen(
     writing: Writing,
 ) -> None:
     """List a grammar's words of a length or a template, or draw a sample of them."""
-    from phonotools.grammars.generation import generate
+    from phonotools.stimuli.generation import generate
 
     if grammar == exclude == "-":
         raise UsageError("stdin can hold only one input; give --exclude a file")

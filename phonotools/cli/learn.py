@@ -127,9 +127,10 @@ def learn(
 ) -> None:
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
-    from phonotools.learners import models, sweeps
-    from phonotools.learners.resampling import check_stability
-    from phonotools.learners.resampling import stability as with_stability
+    from phonotools.learners import registry as models
+    from phonotools.learners import sweeps
+    from phonotools.learners.stability import check_stability
+    from phonotools.learners.stability import stability as with_stability
 
     models.check_options(model, options.given())
     check_stability(model, stability, seed)

@@ -61,7 +61,7 @@ def read(
     writing: Writing,
 ) -> None:
     """Read a dictionary or word list as people keep it, and write a table of words."""
-    from phonotools.phonology.lexicon import read_words
+    from phonotools.dictionaries.reading import read_words
     from phonotools.streams.reader import Dialect
 
     announce_wait(file)

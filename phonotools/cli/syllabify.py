@@ -49,7 +49,7 @@ def syllabify(
     writing: Writing,
 ) -> None:
     """Add the columns syllables, with . between them, and roles: O, N or C for each segment."""
-    from phonotools.phonology.syllabification import add_syllables
+    from phonotools.syllables.syllabification import add_syllables
 
     options = given(onsets=onsets, floor=floor, diphthongs=diphthongs, syllabic=syllabic)
     options |= given(form=form, features=features, vowels=vowels, unknown=unknown)

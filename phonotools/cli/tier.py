@@ -38,8 +38,8 @@ def tier(
     writing: Writing,
 ) -> None:
     """Add a column tier:SPEC with each word's segments on that tier."""
-    from phonotools.learners.tier_finding import add_tiers, is_auto, rank_tiers
     from phonotools.phonology.tiers import TierSpec
+    from phonotools.tier_search.finding import add_tiers, is_auto, rank_tiers
 
     if not is_auto(spec):
         TierSpec.define(spec)  # refuses a FILE in its place, before stdin is waited for

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from phonotools.evaluation.analysis import Analysis
+from phonotools.evaluation.bootstrap import difference_p, interval, resample
 from phonotools.evaluation.metrics import (
     REGRESSION,
     Sample,
@@ -16,7 +17,6 @@ from phonotools.evaluation.metrics import (
     size,
     why_undefined,
 )
-from phonotools.evaluation.resampling import difference_p, interval, resample
 from phonotools.evaluation.selection import cross_validate
 from phonotools.evaluation.subjects import reliability
 from phonotools.messages import progress

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phonotools.evaluation.bootstrap import blocks
 from phonotools.evaluation.correlation import midranks, standardised
 from phonotools.evaluation.metrics import Sample, is_classification, measure
-from phonotools.evaluation.resampling import blocks
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask
 

@@ -1,1 +1,1 @@
-"""What a grammar is, its file, scoring, and counting and sampling its language."""
+"""What a grammar is, its file, and scoring."""

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from phonotools.factors.patterns import factor_tokens, is_literal, unescape
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.patterns import factor_tokens, is_literal, unescape
 from phonotools.messages import DataError, UsageError
-from phonotools.phonology.charts import FeatureSource, features_for, find_notation
-from phonotools.phonology.features import Features
+from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
+from phonotools.phonology.features.table import Features
 from phonotools.phonology.segments import appearance, describe_unknown
 from phonotools.phonology.tiers import MARGINS, PREFIX, TierSpec
 

@@ -6,15 +6,15 @@ from functools import reduce
 
 import numpy as np
 
-from phonotools.grammars.automaton import NO_WINDOW, contexts, tier_contexts
-from phonotools.grammars.categorical import MARGINAL_COST, violations
+from phonotools.automata.automaton import NO_WINDOW, contexts, tier_contexts
+from phonotools.automata.machines import Machine, check_size
+from phonotools.factors.window_costs import WindowCosts
+from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.machines import Machine, check_size
-from phonotools.grammars.parsing import VIOLATION
-from phonotools.grammars.syllabic import SyllableParts
-from phonotools.grammars.tally import WindowCosts
-from phonotools.grammars.weighted import penalties
-from phonotools.grammars.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
+from phonotools.grammars.kinds.factor import MARGINAL_COST, violations
+from phonotools.grammars.kinds.syllable import SyllableParts
+from phonotools.grammars.kinds.syllable_parser import VIOLATION
+from phonotools.grammars.kinds.weighted import penalties
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, first_rows, row_numbers
 

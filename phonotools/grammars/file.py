@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar
 from phonotools.grammars.kinds import KINDS
 from phonotools.messages import DataError, note, shorten
-from phonotools.phonology.charts import CHARTS
-from phonotools.phonology.features import SIGN_OF, Features
+from phonotools.phonology.features.charts import CHARTS
+from phonotools.phonology.features.table import SIGN_OF, Features
 from phonotools.phonology.segments import split_segments
 from phonotools.phonology.tiers import MARGINS, Tier
 from phonotools.phonology.words import is_grammar

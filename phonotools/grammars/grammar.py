@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features import Features
+from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats
 

@@ -13,8 +13,8 @@ from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Judge, Verdicts, statuses_of
 from phonotools.grammars.kinds import judge_of
 from phonotools.messages import DataError, UsageError, blaming, check_choice, listing, plural, warn
-from phonotools.phonology.charts import FeatureOption, FeatureSource, load_features
 from phonotools.phonology.corpus import Corpus, check_inventory_size
+from phonotools.phonology.features.charts import FeatureOption, FeatureSource, load_features
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.words import as_words, map_words
 from phonotools.streams.arrays import Mask

@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from phonotools.factors.patterns import factor_texts
+from phonotools.factors.windows import RELATIONS, contained, is_factor, symbols_of
 from phonotools.grammars.grammar import LICIT, Grammar, rounded
-from phonotools.grammars.patterns import factor_texts
-from phonotools.grammars.windows import RELATIONS, contained, is_factor, symbols_of
-from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.rows import stack, tier_rows, unseen_segments
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
 from phonotools.messages import DataError, check_choice
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy

@@ -8,21 +8,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phonotools.grammars.boxes import (
+from phonotools.factors.covers import (
     containing,
     deletable,
     first_to_cover,
     maximal_boxes,
     spellable,
 )
+from phonotools.factors.terms import Terms, check_max_features, default_max_features
+from phonotools.factors.windows import EDGE, RELATIONS, table_size, windows
 from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
-from phonotools.grammars.terms import Terms, check_max_features, default_max_features
-from phonotools.grammars.windows import EDGE, RELATIONS, table_size, windows
-from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.rows import stack, tier_rows, unseen_segments
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
 from phonotools.messages import check_choice, note, plural
-from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.classes import natural_classes
 from phonotools.streams.arrays import Ints, Mask
 
 

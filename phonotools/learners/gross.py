@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.syllable_rows import TrainingSyllables
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.syllable_rows import TrainingSyllables
 
 
 def learn(lexicon: Lexicon, *, vowels: Iterable[str] | None = None) -> Grammar:

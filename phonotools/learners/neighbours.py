@@ -1,9 +1,9 @@
 """The neighbourhood density baseline: the grammar is the word list itself."""
 
+from phonotools.factors.patterns import escape
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.grammars.patterns import escape
-from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.rows import stack, tier_rows
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import stack, tier_rows
 
 
 def learn(lexicon: Lexicon) -> Grammar:

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.factors.patterns import END, factor_texts
+from phonotools.factors.windows import EDGE, is_factor, successor_windows, symbols_of
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.grammars.patterns import END, factor_texts
-from phonotools.grammars.windows import EDGE, is_factor, successor_windows, symbols_of
-from phonotools.learners.lexicon import Lexicon
-from phonotools.learners.rows import stack, tier_rows
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import stack, tier_rows
 from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier

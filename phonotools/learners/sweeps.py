@@ -11,11 +11,11 @@ import numpy as np
 
 from phonotools.grammars.file import write_grammar
 from phonotools.grammars.grammar import Grammar
-from phonotools.learners.models import check_options, defaults, read_lexicon
-from phonotools.learners.resampling import check_stability, learn_with_stability, quietly
-from phonotools.learners.schedule import GRID, thresholds
+from phonotools.learners.registry import check_options, defaults, read_lexicon
+from phonotools.learners.shared.schedule import GRID, thresholds
+from phonotools.learners.stability import check_stability, learn_with_stability, quietly
 from phonotools.messages import DataError, UsageError, listing, note, plural, progress
-from phonotools.phonology.charts import FeatureOption
+from phonotools.phonology.features.charts import FeatureOption
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath

@@ -1,1 +1,1 @@
-"""Segments, features, natural classes, tiers, syllables and the encoded corpus."""
+"""Segments, features, tiers and the encoded corpus."""

@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
-from phonotools.phonology.charts import (
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import (
     NOTATION_NAMES,
     FeatureOption,
     features_for,
     find_notation,
     load_features,
 )
-from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier, TierSpec
 from phonotools.phonology.words import as_words, map_words

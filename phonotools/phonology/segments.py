@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from phonotools.messages import listing
-from phonotools.phonology import ipa
+from phonotools.phonology.features import ipa
 
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u2060\ufeff")
 # Beyond the chart's own variants: Cyrillic and Greek letters, and punctuation typed for marks.

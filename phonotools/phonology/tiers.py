@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonotools.messages import DataError, UsageError
-from phonotools.phonology.charts import FeatureSource, features_for
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features import Bundle, Features
+from phonotools.phonology.features.charts import FeatureSource, features_for
+from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import short_name

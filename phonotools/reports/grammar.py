@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.factors.patterns import factor_tokens
 from phonotools.grammars.binding import bind, check_named_segments
 from phonotools.grammars.grammar import ILLICIT, Grammar
-from phonotools.grammars.patterns import factor_tokens
 from phonotools.messages import DataError, UsageError, listing, note, plural
-from phonotools.phonology.charts import FeatureOption, features_for, load_features
+from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import PREFIX, Tier
 from phonotools.reports.matrix import format_matrix

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, plural, shorten
-from phonotools.phonology.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.corpus import Corpus, check_inventory_size
-from phonotools.phonology.features import Bundle, Features
+from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
+from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import appearance, code_points
 from phonotools.phonology.words import as_words, count_column, row_counts
 from phonotools.reports.report import Report, section, whole_numbers

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from phonotools.messages import DataError
-from phonotools.phonology.features import Bundle, Features
+from phonotools.phonology.features.table import Bundle, Features
 
 # The first bundle that fits a segment gives its class, or its place.
 _CLASSES = {

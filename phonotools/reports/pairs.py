@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from phonotools.grammars import categorical, weighted
+from phonotools.factors.patterns import END, START, Patterns, escape, is_literal
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar
-from phonotools.grammars.patterns import END, START, Patterns, escape, is_literal
+from phonotools.grammars.kinds import factor as categorical
+from phonotools.grammars.kinds import weighted
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
 

@@ -7,7 +7,7 @@ from phonotools.grammars.binding import bind, check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import UsageError, check_choice
-from phonotools.phonology.charts import FeatureOption, load_features
+from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import is_grammar
 from phonotools.reports import grammar as grammars
 from phonotools.reports import results, scores
@@ -96,10 +96,10 @@ def restate(
     check_restating(form, max_features)
     grammar = read_grammar(grammar)
     if form == "features":
-        from phonotools.grammars.restating import as_features
+        from phonotools.restating.features import as_features
 
         return as_features(grammar, features, max_features)
-    from phonotools.grammars.conversion import to_linear, to_negative, to_positive
+    from phonotools.restating.polarity import to_linear, to_negative, to_positive
 
     if features is not None:
         check_features_are_wanted([grammar])

@@ -4,10 +4,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar
-from phonotools.phonology.syllables import PARTS
 from phonotools.reports.report import caption, section, whole_numbers
 from phonotools.reports.tables import Style
 from phonotools.streams.columns import numbers, texts
+from phonotools.syllables.structure import PARTS
 
 EMPTY = "∅"
 _TREE = "class:"

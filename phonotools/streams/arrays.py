@@ -80,6 +80,12 @@ def distinct(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, Ints]:
     return encoded.dictionary, to_numpy(encoded.indices)
 
 
+def sum_by(keys: pa.Array | pa.ChunkedArray, values: Floats) -> tuple[pa.Array, Floats]:
+    """The distinct keys in order of appearance, and the sum of each one's values."""
+    found, places = distinct(keys)
+    return found, np.bincount(places, values, len(found)).astype(float)
+
+
 def distinct_sorted(values: Ints) -> Ints:
     """What np.unique gives, but several times faster, as it hashes where this sorts."""
     values = np.sort(values)

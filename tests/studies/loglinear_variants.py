@@ -17,12 +17,12 @@ import numpy as np
 from compare import read
 from scipy.stats import spearmanr
 
-from phonotools.grammars.windows import successor_windows, symbols_of
-from phonotools.learners.loglinear_model import Trigrams, similarity
-from phonotools.learners.models import read_lexicon
+from phonotools.factors.windows import successor_windows, symbols_of
+from phonotools.learners.loglinear.trigrams import Trigrams, similarity
+from phonotools.learners.registry import read_lexicon
 from phonotools.messages import DataError
-from phonotools.phonology.classes import natural_classes
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.tiers import Tier
 
 

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from phonotools.grammars.tally import on_tier
+from phonotools.factors.window_costs import on_tier
 from phonotools.messages import DataError
 from phonotools.reports.pairs import MAX_SIDE
 from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, POINTS, WARM, Canvas

@@ -1,0 +1,1 @@
+"""Automata over segments, and counting and sampling on them."""

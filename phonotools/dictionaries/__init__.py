@@ -1,0 +1,1 @@
+"""From a dictionary as people keep it to a table of words."""

@@ -1,0 +1,1 @@
+"""k-factors as integers, patterns over classes, and covers."""

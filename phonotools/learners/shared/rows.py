@@ -1,0 +1,36 @@
+"""Rows that the categorical learners share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+
+from phonotools.factors.patterns import escape
+from phonotools.grammars.grammar import ILLICIT
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.tiers import Tier
+
+
+def tier_rows(tier: Tier, factors: Any, **columns: Any) -> pa.Table:
+    """Rows for one tier. A column given as one string is repeated, and NaN becomes null."""
+    factors = factors if isinstance(factors, pa.Array) else pa.array(factors, pa.string())
+    columns = {"tier": tier.name, "factor": factors, **columns}
+    return pa.table(
+        {
+            name: pa.repeat(values, len(factors))
+            if isinstance(values, str)
+            else pa.array(values, from_pandas=True)
+            for name, values in columns.items()
+        }
+    )
+
+
+def unseen_segments(tier: Tier, corpus: Corpus) -> pa.Table:
+    """Bans on the segments that are known, but never occurred on the tier."""
+    unseen = [escape(segment) for segment in tier.members if segment not in corpus.segments]
+    return tier_rows(tier, unseen, status=ILLICIT, observed=[0.0] * len(unseen))
+
+
+def stack(tables: Iterable[pa.Table]) -> pa.Table:
+    """One table of all the rows; a column that some lack is null there."""
+    return pa.concat_tables(tables, promote_options="default").combine_chunks()

@@ -1,0 +1,132 @@
+"""The training words as syllables, and the rows that syllable learners share."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.factors.patterns import escape
+from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar, rounded
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import stack
+from phonotools.learners.shared.syllabified import untagged
+from phonotools.messages import DataError, listing, plural, warn
+from phonotools.phonology.features import arpabet
+from phonotools.phonology.features.charts import FeatureSource
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.tiers import Tier, parse_vowels, vowels_among
+from phonotools.streams.arrays import Mask, count_before, distinct
+from phonotools.syllables.nuclei import Sounds
+from phonotools.syllables.structure import BOUNDARY, Syllables, breaks_at, quality
+from phonotools.syllables.syllabifier import Rules, Syllabifier
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSyllables:
+    """The words that have a nucleus, parsed, with stress and tone taken off their vowels."""
+
+    parse: Syllables
+    vowels: tuple[str, ...]  # also those that are known but never occur
+    consonants: tuple[str, ...]
+    tier: Tier
+    inventory: tuple[str, ...]
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, vowels: Iterable[str] | None) -> "TrainingSyllables":
+        listed = None if vowels is None else parse_vowels(vowels)
+        parse = _parse(lexicon, listed)
+        marks = set(lexicon.columns["form"].segments).difference(parse.words.used_segments())
+        members = sorted(set(lexicon.inventory) - marks | {BOUNDARY})
+        parse = _with_nuclei(parse)
+        margins = set(parse.words.used_segments(~parse.nuclear))
+        nuclear = set(parse.words.used_segments(parse.nuclear))
+        named = vowels_among(margins | nuclear, listed or ())
+        if listed and (named & margins or not named & nuclear):
+            raise DataError("--vowels contradicts the column roles; drop it, or cut the column out")
+        unseen = set(members) - margins - nuclear
+        known = Sounds.among(unseen, _vowel_features(lexicon), listed)
+        distinct_vowels = {each for each in listed or () if not arpabet.features_of(each)}
+        plain = {
+            each: each if each in distinct_vowels or quality(each) in margins else quality(each)
+            for each in nuclear.union(known.vowels) - margins
+        }
+        words = parse.words.substitute([[plain.get(each, each)] for each in parse.words.segments])
+        return cls(
+            replace(parse, words=words),
+            tuple(sorted(set(plain.values()))),
+            tuple(sorted(margins.union(known.consonants, known.unknown))),
+            Tier("all", tuple(members)),
+            tuple(sorted({*lexicon.inventory, BOUNDARY})),
+        )
+
+    def attested(self, part: str) -> pa.Table:
+        """A licit row for each onset, nucleus, coda or rime, with how often it occurs."""
+        parts = self.parse.part(part)
+        if part != "onset":
+            parts = parts.take(self.parse.part("nucleus").lengths > 0)
+        found, places = distinct(parts.strings)
+        sequences = [tuple(each.split()) for each in found.to_pylist()]
+        observed = rounded(np.bincount(places, parts.counts).astype(float))
+        return part_rows(part, sequences, status=[LICIT] * len(found), observed=observed)
+
+    def grammar(self, tables: Iterable[pa.Table], **fields: Any) -> Grammar:
+        """The grammar of these rows, and of bans on the vowels that never occur."""
+        unseen = [(each,) for each in set(self.vowels) - set(self.parse.words.used_segments())]
+        bans = part_rows("nucleus", unseen, status=[ILLICIT] * len(unseen))
+        rows = stack([*tables, bans])
+        return Grammar("syllable", rows, tiers=(self.tier,), inventory=self.inventory, **fields)
+
+
+def part_rows(part: str, sequences: Sequence[tuple[str, ...]], **columns: Any) -> pa.Table:
+    """Rows for one part, the shortest sequences first."""
+    factors = pa.array([" ".join(map(escape, each)) for each in sequences], pa.string())
+    table = pa.table({"part": pa.repeat(part, len(factors)), "factor": factors, **columns})
+    order = sorted(range(len(sequences)), key=lambda row: (len(sequences[row]), sequences[row]))
+    return table.take(np.array(order, np.int64))
+
+
+def _vowel_features(lexicon: Lexicon) -> FeatureSource:
+    """What tells vowels from consonants: a chart, if the user's table has no [syllabic]."""
+    source = lexicon.feature_source
+    if isinstance(source, Features):
+        with suppress(DataError):
+            source.index("syllabic")
+            return source
+        return None
+    return source
+
+
+def _parse(lexicon: Lexicon, vowels: tuple[str, ...] | None) -> Syllables:
+    if "roles" in lexicon.columns:
+        return untagged(lexicon.columns["roles"])
+    rules = Rules(features=_vowel_features(lexicon), vowels=vowels)
+    words = lexicon.columns.get("syllables") or lexicon.columns["form"]
+    given = "syllables" in lexicon.columns
+    syllabifier = Syllabifier(replace(rules, diphthongs=None) if given else rules, words.segments)
+    syllabifier.observe(words)
+    parse, _ = syllabifier(words)
+    if not given:
+        syllabifier.report()
+        return parse
+    dots = words.tokens_in([BOUNDARY])
+    return replace(
+        parse, breaks=breaks_at(dots, words.tokens_in(parse.words.used_segments()), parse.words)
+    )
+
+
+def _with_nuclei(parse: Syllables) -> Syllables:
+    has_nucleus: Mask = np.diff(count_before(parse.nuclear, parse.words.offsets)) > 0
+    if not has_nucleus.any():
+        raise DataError("no word has a vowel; give whole words, or name the vowels with --vowels")
+    if has_nucleus.all():
+        return parse
+    lacking = parse.words.take(~has_nucleus)
+    warn(
+        f"left out {plural(lacking.counts.sum(), 'word')} with no vowel: "
+        f"{listing(lacking.strings.to_pylist(), 3, ', ')}"
+    )
+    tokens = np.repeat(has_nucleus, parse.words.lengths)
+    return Syllables(parse.words.take(has_nucleus), parse.breaks[tokens], parse.nuclear[tokens])

@@ -1,0 +1,1 @@
+"""Feature tables, the built-in charts, and natural classes."""

@@ -1,0 +1,1 @@
+"""A grammar in another form that gives every word the same status."""

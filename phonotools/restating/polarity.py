@@ -1,0 +1,161 @@
+"""Restating a categorical grammar in another form that gives every word the same status."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.automata.automaton import Automaton
+from phonotools.automata.forbidden import forbidden_factors
+from phonotools.factors.patterns import END, START, Patterns, escape, factor_texts, factor_tokens
+from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, is_factor, symbols_of
+from phonotools.grammars.binding import bind, check_named_segments
+from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, statuses_of
+from phonotools.grammars.kinds.factor import MARGINAL_COST, violations
+from phonotools.grammars.kinds.syllable import SyllableParts
+from phonotools.messages import DataError
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.tiers import Tier
+from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy
+from phonotools.syllables.structure import BOUNDARY
+
+_COLUMNS = ("tier", "factor", "status")
+_SCHEMA = pa.schema([(name, pa.string()) for name in _COLUMNS])
+
+
+def to_linear(grammar: Grammar) -> Grammar:
+    """A syllable grammar as bans on sequences of segments, for words with no dots in them.
+
+    Segments that the grammar does not tell apart are one class, `[+set1]`, `[+set2]` and so on.
+    """
+    if grammar.kind != "syllable":
+        raise DataError(f"this {grammar.kind} grammar has no syllables to convert; drop --as")
+    grammar = bind(grammar)
+    parts = SyllableParts(grammar)
+    acceptors = {ILLICIT: parts.acceptor(MARGINAL), MARGINAL: parts.acceptor(LICIT)}
+    alike: dict[bytes, list[int]] = {}
+    arcs = np.vstack([automaton.targets for automaton, _ in acceptors.values()])
+    for symbol, column in enumerate(arcs.T[1:], 1):
+        alike.setdefault(column.tobytes(), []).append(symbol)
+    sets = [members for members in alike.values() if len(members) > 1]
+    names = {members[0]: f"set{number}" for number, members in enumerate(sets, 1)}
+    symbols = [EDGE, *(members[0] for members in alike.values())]
+    tokens = [
+        START,
+        *(f"[+{names[s]}]" if s in names else escape(parts.alphabet[s - 1]) for s in symbols[1:]),
+    ]
+    statuses: dict[tuple[int, ...], str] = {}
+    for status, (automaton, final) in acceptors.items():
+        factors = forbidden_factors(Automaton(automaton.targets[:, symbols]), final)
+        for factor in sorted(factors, key=lambda each: (len(each), each)):
+            statuses.setdefault(factor, status)
+    texts = [
+        " ".join(
+            [*(tokens[each] for each in factor[:-1]), tokens[factor[-1]] if factor[-1] else END]
+        )
+        for factor in statuses
+    ]
+    values = np.zeros((len(parts.alphabet), len(sets)), np.int8)
+    for column, members in zip(values.T, sets, strict=True):
+        column[np.array(members) - 1] = 1
+    tier = Tier("all", parts.alphabet)
+    return replace(
+        grammar,
+        kind="factor",
+        rows=_rows(tier, texts, list(statuses.values())),
+        settings={"polarity": "negative"},
+        features=Features(parts.alphabet, tuple(names.values()), values) if sets else None,
+        tiers=(tier,),
+        inventory=tuple(each for each in grammar.inventory or () if each != BOUNDARY),
+    )
+
+
+def to_negative(grammar: Grammar) -> Grammar:
+    """A grammar as a list of what is illicit or marginal."""
+    grammar = _categorical(grammar)
+    tables = [grammar.rows.select(_COLUMNS).filter(pc.not_equal(grammar.rows["status"], LICIT))]
+    for tier in grammar.tiers if _is_positive(grammar) else ():
+        unlisted = violations(grammar, tier)[-1]
+        codes = _all_windows(tier, unlisted.k)
+        factors = factor_texts(codes[unlisted.cost(codes) > 0], tier.members, unlisted.k)
+        tables.append(_rows(tier, factors, pa.repeat(ILLICIT, len(factors))))
+    rows = pa.concat_tables(tables).combine_chunks()
+    return replace(grammar, rows=rows, settings=grammar.settings | {"polarity": "negative"})
+
+
+def to_positive(grammar: Grammar) -> Grammar:
+    """A grammar as a list of the k-factors that it allows, where k is its longest factor's length.
+
+    With no edges, a word shorter than k has no k-factor, so any shorter bans are kept as well.
+    """
+    grammar = _categorical(grammar)
+    if _is_positive(grammar):
+        return grammar
+    tokens = factor_tokens(grammar.rows["factor"])
+    k = int(tokens.lengths.max(initial=1))
+    statuses = to_numpy(grammar.rows["status"])
+    short = tokens.lengths < k
+    edges = bool({START, END} & set(tokens.segments) or (short & (statuses == MARGINAL)).any())
+    tables = []
+    for tier in grammar.tiers:
+        codes = _all_windows(tier, k)
+        symbols = symbols_of(codes, len(tier.members), k)
+        factors = is_factor(symbols, edges)
+        scores = _scores(grammar, tier, symbols[factors])
+        allowed = factor_texts(codes[factors][scores > 0], tier.members, k)
+        tables.append(_rows(tier, allowed, statuses_of(scores[scores > 0])))
+    if not edges:
+        tables.append(grammar.rows.select(_COLUMNS).filter(short & (statuses == ILLICIT)))
+    settings = {"polarity": "positive", "k": str(k), "edges": "yes" if edges else "no"}
+    rows = pa.concat_tables(tables).combine_chunks()
+    return replace(grammar, rows=rows, settings=grammar.settings | settings)
+
+
+def _categorical(grammar: Grammar) -> Grammar:
+    if grammar.kind == "syllable":
+        return to_linear(grammar)
+    if grammar.kind != "factor":
+        raise DataError(f"a {grammar.kind} grammar neither allows nor bans anything; drop --as")
+    grammar = bind(grammar)
+    check_named_segments(grammar)
+    for tier in grammar.tiers:
+        violations(grammar, tier)  # refuses what could not be scored
+    return grammar
+
+
+def _all_windows(tier: Tier, k: int) -> Ints:
+    if (size := (len(tier.members) + 1) ** k) > MAX_TABLE_CELLS:
+        raise DataError(
+            f"factors of {k} over {len(tier.members)} segments number {size:.2g}, too many to "
+            "list; use the grammar as it is"
+        )
+    return np.arange(size)
+
+
+def _is_positive(grammar: Grammar) -> bool:
+    return grammar.settings.get("polarity") == "positive"
+
+
+def _rows(tier: Tier, factors: Any, statuses: Any) -> pa.Table:
+    columns = pa.repeat(tier.name, len(factors)), factors, statuses
+    return pa.table(dict(zip(_COLUMNS, columns, strict=True)), _SCHEMA)
+
+
+def _scores(grammar: Grammar, tier: Tier, windows: Ints) -> Floats:
+    """The score of the worst row that fits anywhere in each window of symbols."""
+    rows = grammar.rows_of(tier)
+    rows = rows.filter(pc.not_equal(rows["status"], LICIT))
+    patterns = Patterns(rows["factor"], tier.members, grammar.features)
+    costs = np.where(to_numpy(rows["status"]) == MARGINAL, MARGINAL_COST, 1)
+    total, k = np.zeros(len(windows)), windows.shape[1]
+    for length in set(patterns.lengths.tolist()):
+        for places in combinations(range(k), length):
+            if places[-1] - places[0] < length or grammar.settings.get("relation") == "precedence":
+                codes, inverse = distinct(pa.array(codes_of(windows[:, places], len(tier.members))))
+                found = patterns.totals(to_numpy(codes), costs * (patterns.lengths == length))
+                padding = (windows[:, places[-1]] == EDGE) & (places[-1] < k - 1)
+                total += found[inverse] * ~padding
+    return np.asarray(1 - (total > 0) / 2 - (total >= 1) / 2)

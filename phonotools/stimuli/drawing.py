@@ -1,0 +1,93 @@
+"""From a machine's words to a table of stimuli: enough of them, and none of them real."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.automata.sampling import Words
+from phonotools.factors.windows import EDGE
+from phonotools.grammars.grammar import ILLICIT, LICIT
+from phonotools.messages import DataError, note
+from phonotools.phonology.corpus import Corpus
+from phonotools.stimuli.selecting import pair_members
+from phonotools.streams.arrays import Ints, offsets_of
+from phonotools.streams.stream import BATCH_ROWS
+
+MAX_OUTPUT = 30_000_000  # segments
+
+_TRY_ANOTHER = "try another length, template or status"
+
+
+def stimuli(
+    words: Words,
+    total: int,
+    segments: Sequence[str],
+    pairs: bool,
+    real: pa.Array,
+    number: int | None,
+    seed: int | None,
+) -> pa.Table:
+    """A sample of `number` of the `total` words or pairs, or else all of them in order."""
+    most = MAX_OUTPUT // ((len(words.slots) - 1 - pairs) * (1 + pairs))
+    amount = f"{total:,}" if total < 1 << 53 else f"about {Decimal(total):.3g}"
+    fitting = f"{amount} such {'pair' if pairs else 'word'}{'s' * (total != 1)}"
+    if not total:
+        raise DataError(f"the grammar has {fitting}; {_TRY_ANOTHER}")
+    if number is not None and number > total and not (len(real) and total <= most):
+        raise DataError(f"the grammar has only {fitting}, not {number:,}; lower -n")
+    if min(number or total, total) > most:
+        raise DataError(f"the grammar has {fitting}; draw at most {most:,} of them with -n")
+    random = None if number is None else np.random.default_rng(seed or 0)
+    # A real word spoils one draw. It may spoil several pairs, but as these are all equally
+    # likely, starting again with more is no bias.
+    size = min((number or total) + len(real), total)
+    while True:
+        forms = _unreal(words.draw(size, random), segments, pairs, real)
+        if size == total or len(forms) >= (number or 0):
+            break
+        size = min(4 * size, total)
+    if len(forms) < (number or 1):
+        raise DataError(
+            f"the grammar has {fitting}, but only {len(forms):,} once real words are left out; "
+            + ("lower -n" if len(forms) else _TRY_ANOTHER)
+        )
+    if number is None:
+        forms = forms.sort_by([(name, "ascending") for name in forms.column_names])
+    else:
+        note(f"drew {number:,} of {fitting}{', leaving out real words' * bool(len(real))}")
+    return _pair_table(forms[:number]) if pairs else forms[:number]
+
+
+def _unreal(drawn: Ints, segments: Sequence[str], pairs: bool, real: pa.Array) -> pa.Table:
+    """A row of text for each word or pair that holds no real word."""
+    members = pair_members(drawn, len(segments)) if pairs else (drawn,)
+    forms = pa.table([_spelt(each, segments) for each in members], ["form", "twin"][: 1 + pairs])
+    for name in forms.column_names if len(real) else ():
+        forms = forms.filter(pc.invert(pc.is_in(forms[name], real)))
+    return forms
+
+
+def _spelt(words: Ints, segments: Sequence[str]) -> pa.ChunkedArray:
+    def strings(rows: Ints) -> pa.Array:
+        filled = rows != EDGE
+        offsets = offsets_of(filled.sum(axis=1))
+        return Corpus(tuple(segments), rows[filled] - 1, offsets, np.ones(len(rows))).strings
+
+    batches = np.array_split(words, 1 + len(words) // BATCH_ROWS)
+    return pa.chunked_array([strings(batch) for batch in batches])
+
+
+def _pair_table(pairs: pa.Table) -> pa.Table:
+    """Two rows for each pair, the licit word first."""
+    pair, member = np.divmod(np.arange(2 * len(pairs)), 2)
+    forms = pa.chunked_array([chunk for column in pairs.columns for chunk in column.chunks])
+    return pa.table(
+        {
+            "form": forms.take(member * len(pairs) + pair),
+            "pair": pair + 1,
+            "status": pa.array([LICIT, ILLICIT]).take(member),
+        }
+    )

@@ -1,0 +1,82 @@
+"""Words divided into syllables, and syllables into onset, nucleus and coda."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from phonotools.dictionaries.rewriting import STRIPPERS
+from phonotools.phonology.corpus import Corpus
+from phonotools.streams.arrays import Ints, Mask, count_before
+
+BOUNDARY = "."
+# A role is the sum of 1 if the nucleus has begun and 2 if it has not yet ended.
+ROLES = ("?", "C", "O", "N")
+ROLE_SYMBOLS = (*ROLES, "-", BOUNDARY)  # the last two: a mark such as a tone, and a given dot
+# A syllable with no nucleus is taken for an onset.
+PARTS = {"onset": "?O", "nucleus": "N", "coda": "C", "rime": "NC"}
+
+
+@dataclass(frozen=True, eq=False)
+class Syllables:
+    """A parse of words that have only vowels and consonants.
+
+    `breaks` marks the tokens that begin a word's later syllables. A syllable's nucleus runs from
+    its first `nuclear` token to its last. An empty word has one empty syllable.
+    """
+
+    words: Corpus
+    breaks: Mask
+    nuclear: Mask
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where each word's syllables start among all the syllables."""
+        return np.arange(len(self.words) + 1) + count_before(self.breaks, self.words.offsets)
+
+    @cached_property
+    def each(self) -> Corpus:
+        """The syllables one by one, with their words' counts."""
+        return cut(self.words, np.flatnonzero(self.breaks))
+
+    @cached_property
+    def roles(self) -> Ints:
+        """Each token's place in ROLES."""
+        so_far = np.zeros(len(self.nuclear) + 1, np.int32)
+        np.cumsum(self.nuclear, out=so_far[1:])
+        at_cuts, lengths = so_far[self.each.offsets], self.each.lengths
+        begun = so_far[1:] > np.repeat(at_cuts[:-1], lengths)
+        unfinished = so_far[:-1] < np.repeat(at_cuts[1:], lengths)
+        return np.asarray(begun + 2 * unfinished.view(np.int8))
+
+    def part(self, name: str) -> Corpus:
+        """One of PARTS for each syllable."""
+        wanted = np.array([role in PARTS[name] for role in ROLES])
+        return self.each.keep_tokens(wanted.take(self.roles))
+
+
+def cut(words: Corpus, places: Ints) -> Corpus:
+    """The pieces of words that are cut before these tokens, none of which begins a word."""
+    offsets = np.sort(np.concatenate([words.offsets, places]), kind="stable")
+    pieces = np.diff(np.searchsorted(places, words.offsets)) + 1
+    return Corpus(words.segments, words.values, offsets, np.repeat(words.counts, pieces))
+
+
+def word_starts(words: Corpus) -> Mask:
+    """Which tokens begin a word; one more cell, at the end, is true."""
+    starts = np.zeros(len(words.values) + 1, bool)
+    starts[words.offsets] = True
+    return starts
+
+
+def breaks_at(marks: Mask, is_sound: Mask, sounds: Corpus) -> Mask:
+    """Which of the `sounds`, the tokens kept by `is_sound`, follow a mark inside their word."""
+    breaks = np.zeros(len(sounds.values) + 1, bool)
+    breaks[count_before(is_sound, np.flatnonzero(marks))] = True
+    breaks[sounds.offsets] = False
+    return breaks[:-1]
+
+
+def quality(vowel: str) -> str:
+    """A vowel without its stress or tone, which other notations write as digits after it."""
+    return STRIPPERS["tone"](STRIPPERS["stress"](vowel)).rstrip("0123456789") or vowel

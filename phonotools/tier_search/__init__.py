@@ -1,0 +1,1 @@
+"""Finding the tiers on which a lexicon avoids pairs at a distance."""

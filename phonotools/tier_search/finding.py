@@ -1,0 +1,168 @@
+"""Tiers for a stream of words: the one that is named, or those that a search finds."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import FeatureOption, features_for
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.hashing import word_hashes
+from phonotools.phonology.projection import Classifier, add_tier
+from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
+from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
+from phonotools.streams.arrays import Floats, Ints
+from phonotools.streams.columns import Column, locate
+from phonotools.streams.reader import Tabular
+from phonotools.streams.stream import Stream
+from phonotools.tier_search.search import Candidate, search
+
+# The search samples a larger lexicon.
+MAX_WORDS = 30_000
+MAX_TOKENS = 500_000
+
+_RANKING = pa.schema(
+    {
+        "rank": pa.int64(),
+        "tier": pa.string(),
+        "chosen": pa.string(),
+        "evidence": pa.float64(),
+        "observed": pa.float64(),
+        "expected": pa.float64(),
+        "members": pa.string(),
+        "avoided": pa.string(),
+    }
+)
+
+
+def is_auto(spec: str) -> bool:
+    return spec.strip().lower() == "auto"
+
+
+def add_tiers(
+    words: Tabular,
+    spec: str,
+    *,
+    form: Column | None = None,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    unknown: str = "error",
+) -> Stream:
+    """Add the column `tier:SPEC`, which holds each word's segments on that tier.
+
+    `spec` is a name such as `vowels`, a feature bundle, a list in braces, `onset`, `coda` or
+    `all`; `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
+    A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
+    """
+    if not is_auto(spec):
+        return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
+    survey = _Survey(features, vowels, unknown)
+    stream = read_ahead(survey.watch(as_words(words, form)))
+    for candidate in survey.candidates(stream.source):
+        if candidate.chosen and locate(stream.names, PREFIX + candidate.name) is not None:
+            note(f"the input already has a column {PREFIX}{candidate.name}, which is left as it is")
+        elif candidate.chosen:
+            stream = add_tier(stream, TierSpec(candidate.name, candidate.members))
+    return stream
+
+
+def rank_tiers(
+    words: Tabular,
+    *,
+    form: Column | None = None,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    unknown: str = "error",
+) -> pa.Table:
+    """The natural classes on which the words avoid some pairs at a distance, best first.
+
+    Those marked as chosen are the tiers of `auto`. With no evidence for any, there are no rows.
+    """
+    survey = _Survey(features, vowels, unknown)
+    stream = as_words(words, form)
+    for _ in survey.watch(stream):
+        pass
+    rows = [
+        {
+            "rank": rank,
+            "tier": each.name,
+            "chosen": "yes" if each.chosen else "no",
+            "evidence": round(each.evidence, 1),
+            "observed": round(sum(gap.observed for gap in each.gaps), 1),
+            "expected": round(sum(gap.expected for gap in each.gaps), 1),
+            "members": " ".join(each.members),
+            "avoided": "; ".join(map(str, each.gaps)),
+        }
+        for rank, each in enumerate(survey.candidates(stream.source), 1)
+    ]
+    return pa.Table.from_pylist(rows, _RANKING)
+
+
+class _Survey:
+    """A lexicon's inventory and a sample of its distinct words, with their counts.
+
+    The sample is the words with the lowest hashes, so the order of the rows cannot change it.
+    """
+
+    def __init__(self, features: FeatureOption, vowels: Iterable[str] | None, unknown: str) -> None:
+        if vowels is not None and features is not None:
+            raise UsageError("--vowels stands in for --features; drop one of them")
+        self.classifier = Classifier(features, unknown)
+        self.vowels = None if vowels is None else parse_vowels(vowels)
+        self.segments: set[str] = set()
+        self.sample = pa.array([], pa.string())
+        self.hashes: Ints = np.zeros(0, np.uint64)
+        self.counts: Floats = np.zeros(0)
+
+    def watch(self, words: Stream) -> Stream:
+        counted = count_column(words, None)
+        # Projecting any class meets the segments that cannot be classified.
+        probe = TierSpec("[]" if self.vowels is None else "all")
+
+        def add(table: pa.Table, corpus: Corpus) -> pa.Table:
+            self.segments.update(self.classifier.resolve(probe, corpus).members)
+            self._admit(corpus, row_counts(table, counted))
+            return table
+
+        return map_words(words, add)
+
+    def _admit(self, corpus: Corpus, counts: Floats) -> None:
+        hashes = word_hashes(corpus)
+        wanted = (counts > 0) & (corpus.lengths > 0)
+        if len(self.hashes) == MAX_WORDS:
+            wanted &= hashes <= self.hashes[-1]
+        hashes = np.append(self.hashes, hashes[wanted])
+        hashes, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+        counts = np.bincount(places, np.append(self.counts, counts[wanted])).astype(float)
+        strings = pa.concat_arrays([self.sample, corpus.strings.filter(wanted)])
+        self.sample = strings.take(firsts[:MAX_WORDS])
+        self.hashes, self.counts = hashes[:MAX_WORDS], counts[:MAX_WORDS]
+
+    def candidates(self, source: str) -> list[Candidate]:
+        """Search the words that have gone by, and say what came of it."""
+        if not len(self.sample):
+            raise DataError("there are no words to find a tier in; check the input", source)
+        self.classifier.report_skipped()
+        corpus = Corpus.of(self.sample, self.counts)
+        corpus = corpus.take(corpus.offsets[1:] <= MAX_TOKENS)
+        with blaming(source):
+            found = search(corpus, self._features())
+        is_sample = len(corpus) == MAX_WORDS or len(corpus) < len(self.sample)
+        words = "a sample of " * is_sample + plural(len(corpus), "distinct word")
+        words += self.classifier.reading
+        if chosen := [f"{each.name} ({each.evidence:,.0f})" for each in found if each.chosen]:
+            note(f"the evidence in {words} favours {', '.join(chosen)}")
+        else:
+            warn(f"none: there is no evidence for a tier in {words}")
+        return found
+
+    def _features(self) -> Features:
+        segments = sorted(self.segments)
+        if self.vowels is None:
+            return features_for(segments, self.classifier.source)
+        vowels = TierSpec("vowels", self.vowels).resolve(segments)[0].members
+        consonants = TierSpec("consonants", self.vowels, True).resolve(segments)[0].members
+        values = np.repeat(np.array([[1], [-1]], np.int8), [len(vowels), len(consonants)], axis=0)
+        return Features(vowels + consonants, ("syllabic",), values, "--vowels")

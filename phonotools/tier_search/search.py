@@ -1,0 +1,166 @@
+"""The search for tiers: natural classes on which some pairs are far rarer than expected.
+
+The evidence for a tier is what its gaps add to the log likelihood of a local model, less the
+cost of having looked for them. phonotools-models(7) gives the reason for each constant.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from phonotools.messages import DataError, progress
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.classes import natural_classes
+from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.tiers import NAMED_CLASSES
+from phonotools.streams.arrays import Floats, Mask, first_rows, row_numbers
+from phonotools.tier_search.local_model import LocalModel
+
+GAP = 0.5  # a gap has an O/E below this
+ORDINARY = 0.7  # an O/E that any lexicon shows, from which a gap's evidence is measured
+GAP_FLOOR = 0.002  # per pair on the tier: lesser gaps abound in all large lexicons
+TIER_COST = 0.01  # per pair on the tier: a wider tier must explain more
+FALSE_FINDS = 0.001  # the chance of a find that is allowed to noise
+VOWEL_PREFERENCE = 1.1  # in a near tie the vowels beat a part of them
+FURTHER_TIER = 0.02  # the share of the best tier's evidence that another needs to be chosen
+
+TIER_FEATURES = 3
+SIDE_FEATURES = 2
+MAX_SIDES = 64  # besides single segments
+MIN_TOKENS = 5  # a rarer segment tells nothing, so it follows its features
+MAX_SEGMENTS = 128
+
+
+class Gap(NamedTuple):
+    """Any of `firsts` is seldom followed on the tier by any of `seconds`."""
+
+    firsts: tuple[str, ...]
+    seconds: tuple[str, ...]
+    observed: float
+    expected: float
+    evidence: float
+
+    def __str__(self) -> str:
+        return f"{{{' '.join(self.firsts)}}} {{{' '.join(self.seconds)}}}"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    members: tuple[str, ...]
+    evidence: float
+    gaps: tuple[Gap, ...]
+    chosen: bool = False
+
+
+class _Class(NamedTuple):
+    name: str
+    bundle: Bundle
+    size: int  # the features in its bundle, or 0 if it has a name
+    mask: Mask
+
+
+def search(words: Corpus, features: Features) -> list[Candidate]:
+    """The classes with any evidence, best first; of equals, the one with the simpler name.
+
+    A class is chosen unless it overlaps one that is, or is slight beside the best.
+    """
+    words = _with_common_segments(words, features)
+    if len(words.segments) == 1:
+        return []
+    classes = _classes(features.over(words.segments[:-1]))
+    peers = np.bincount([each.size for each in classes])
+    sides = np.array([each.mask for each in classes if each.size <= SIDE_FEATURES])
+    none = np.zeros(len(words.segments), bool)
+    model = LocalModel(words, next((c.mask for c in classes if c.name == "vowels"), none))
+    found = []
+    for name, bundle, size, mask in progress(classes, "searching"):
+        if mask[:-1].all():  # the whole word is no tier
+            continue
+        observed, expected = model.pairs(mask)
+        segments = np.array(words.segments, object)[mask]
+        gaps = find_gaps(observed, expected, sides[:, mask], tuple(segments))
+        # Each size of bundle has an equal share of the false finds, so simple classes cost less.
+        cost = math.log(peers[size] * (TIER_FEATURES + 1) / FALSE_FINDS)
+        evidence = sum(gap.evidence for gap in gaps) - cost - TIER_COST * float(expected.sum())
+        if evidence > 0:
+            evidence *= VOWEL_PREFERENCE if name == "vowels" else 1
+            found.append(Candidate(name, tuple(sorted(features.members(bundle))), evidence, gaps))
+    return _chosen(sorted(found, key=lambda each: -round(each.evidence, 6)))
+
+
+def find_gaps(
+    observed: Floats, expected: Floats, classes: Mask, segments: tuple[str, ...]
+) -> tuple[Gap, ...]:
+    """The clearest gap between two of these classes or segments, then the next in what is left.
+
+    Pooled by class, pairs show a gap in a lexicon that is too small to show it pair by pair.
+    """
+    wide = classes[classes.sum(axis=1) > 1]
+    sides = np.vstack([np.eye(len(segments)), wide[first_rows(row_numbers(wide))[:MAX_SIDES]]])
+    cost = 2 * math.log(len(sides))
+    least = cost + GAP_FLOOR * expected.sum()
+    left = np.array([observed, expected])
+    gaps = []
+    while True:
+        seen, due = (sides @ left @ sides.T).reshape(2, -1)
+        places = np.flatnonzero(due - seen / GAP > least)  # no other can gain as much
+        gains = _gain(seen[places] / GAP, due[places])
+        if not (gains > least).any():
+            break
+        best = places[np.argmax(gains.round(6))]
+        pair = sides[list(divmod(best, len(sides)))]
+        firsts, seconds = (tuple(segments[i] for i in np.flatnonzero(side)) for side in pair)
+        evidence = _gain(seen[best] / ORDINARY, due[best]) - cost
+        gaps.append(Gap(firsts, seconds, float(seen[best]), float(due[best]), float(evidence)))
+        left *= 1 - np.outer(*pair)
+    return tuple(gaps)
+
+
+def _gain(observed: Floats, expected: Floats) -> Floats:
+    """The log likelihood ratio of a Poisson count, at its own rate against the expected one."""
+    return expected - observed + observed * np.log(np.maximum(observed, 1e-9) / expected)
+
+
+def _with_common_segments(words: Corpus, features: Features) -> Corpus:
+    """The words, with all rare and featureless segments merged into one, which stands last."""
+    tokens = np.bincount(words.values, minlength=len(words.segments))
+    tokens *= [each in features.segments for each in words.segments]
+    commonest = np.argsort(-tokens, kind="stable")[:MAX_SEGMENTS]
+    common = np.sort(commonest[tokens[commonest] >= MIN_TOKENS])
+    codes = np.full(len(tokens), len(common), np.int32)
+    codes[common] = np.arange(len(common))
+    segments = (*(words.segments[i] for i in common), "")
+    return replace(words, segments=segments, values=codes.take(words.values))
+
+
+def _classes(features: Features) -> list[_Class]:
+    """Each class once, by its name if it has one. A mask ends with the merged rare segments."""
+    named = []
+    for name, text in NAMED_CLASSES.items():
+        with suppress(DataError):  # the table lacks one of its features
+            named.append(_Class(name, Bundle.parse(text), 0, features.mask(Bundle.parse(text))))
+    natural = natural_classes(features, TIER_FEATURES)
+    others = [
+        _Class(str(bundle), bundle, len(bundle.values), mask)
+        for bundle, mask in zip(natural.bundles, natural.members, strict=True)
+    ]
+    classes: dict[bytes, _Class] = {}
+    for each in named + others:
+        if each.mask.any():
+            classes.setdefault(each.mask.tobytes(), each._replace(mask=np.append(each.mask, False)))
+    return list(classes.values())
+
+
+def _chosen(ranked: list[Candidate]) -> list[Candidate]:
+    taken: set[str] = set()
+    marked = []
+    for each in ranked:
+        is_slight = each.evidence < FURTHER_TIER * ranked[0].evidence
+        if chosen := not is_slight and taken.isdisjoint(each.members):
+            taken.update(each.members)
+        marked.append(replace(each, chosen=chosen))
+    return marked

@@ -1,0 +1,108 @@
+"""What every command promises, whatever it does."""
+
+import os
+import pty
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import CHECKOUT, COMMANDS, EXAMPLES, shell
+
+import phonotools as pt
+
+FILTERS = ["pt-read", "pt-syllabify", "pt-tier vowels", "pt-score g.tsv"]
+READERS = [*FILTERS, "pt-learn", "pt-eval --gold rating --score guess", "pt-show"]
+WORDS = "form\trating\tguess\np a\t1\t2\nt a k a\t3\t4\nk i\t2\t1\n"
+
+
+@pytest.fixture(autouse=True)
+def grammar(tmp_path):
+    pt.write_grammar(pt.learn(EXAMPLES / "turkish.txt"), tmp_path / "g.tsv")
+
+
+def assert_one_line(result, command, text):
+    assert re.fullmatch(f"{command.split()[0]}: .*{text}.*; .*\n", result.err), result.err
+    assert not result.out
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_version_and_bad_usage(sh, name):
+    assert f"man pt-{name}" in sh(f"pt-{name} -h").out
+    assert sh(f"pt-{name} --version").out == f"phonotools {pt.__version__}\n"
+    assert_one_line(sh(f"pt-{name} --nonsense", status=2), f"pt-{name}", "--nonsense")
+
+
+def test_help_loads_no_heavy_library(sh):
+    imports = "; ".join(f"import phonotools.cli.{name}" for name in COMMANDS)
+    loaded = sh(f"PYTHONPATH={CHECKOUT} python -c '{imports}; import sys; print(*sys.modules)'")
+    assert "typer" in loaded.out.split()
+    assert not {"numpy", "pyarrow", "scipy", "matplotlib"} & set(loaded.out.split())
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_bad_input_is_one_line_and_leaves_the_output_file_alone(sh, tmp_path, command):
+    (tmp_path / "out").write_text("before")
+    assert_one_line(sh(command, "", status=1), command, "<stdin>: .*empty")
+    assert_one_line(sh(f"{command} -o out", WORDS + "p a\n", status=1), command, "<stdin>:5: ")
+    assert (tmp_path / "out").read_text() == "before"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["g.tsv", "out"]
+
+
+@pytest.mark.parametrize("command", FILTERS)
+def test_a_filter_only_adds_columns_in_either_format(sh, command):
+    result = sh(f"{command} -q", WORDS)
+    assert not result.err
+    assert [line.split("\t")[:3] for line in result.out.splitlines()] == [
+        line.split("\t") for line in WORDS.splitlines()
+    ]
+    assert sh(f"pt-read --to arrow | {command} --to arrow | pt-read", WORDS).out == result.out
+
+
+@pytest.mark.parametrize("to", ["tsv", "arrow"])
+def test_a_late_failure_upstream_is_no_result_downstream(sh, to):
+    words = "p a t a\n" * 300_000 + "p a ?\n"
+    result = sh(f"set +o pipefail; pt-tier vowels --to {to} | pt-learn", words, status=1)
+    assert not result.out
+    assert "pt-tier: <stdin>:300001: " in result.err
+    assert "pt-learn: <stdin>" in result.err
+
+
+@pytest.mark.parametrize("command", FILTERS)
+def test_a_closed_pipe_is_quiet(sh, command):
+    result = sh(f"set +o pipefail; yes 'p a t a' | head -900000 | {command} -q | head -1")
+    assert (result.out[:4], result.err) == ("form", "")
+
+
+@pytest.mark.parametrize(
+    ("script", "status", "text"),
+    [
+        ("pt-learn --theta-max 0", 2, "θ must be above 0"),
+        ("pt-learn --theta-max 1.5", 2, "at most 1"),
+        ("pt-learn --theta-max nan", 2, "at most 1"),
+        ("pt-learn --model attested --theta-max 0.1", 2, "does not use --theta-max"),
+        ("pt-learn absent.txt", 1, "absent.txt"),
+        ("pt-score <(head -30 g.tsv)", 1, "cut short"),
+        ("pt-score <(sed 1s/1/2/ g.tsv)", 1, "version 2"),
+        ("pt-learn g.tsv", 1, "a grammar, not words"),
+    ],
+)
+def test_mistakes_are_named(sh, script, status, text):
+    assert_one_line(sh(script, WORDS, status), script, text)
+
+
+def test_a_command_that_waits_on_a_terminal_says_so():
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"p a\n\x04")
+    command = [sys.executable, CHECKOUT / "bin/pt-read"]
+    result = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=20)
+    os.close(keyboard), os.close(terminal)
+    assert "reading from the terminal" in result.stderr
+    assert result.stdout == "form\np a\n"
+
+
+def test_the_same_input_gives_the_same_bytes(tmp_path):
+    models = "filter attested gross swg bufia maxent loglinear ngram neighbours"
+    script = f"for model in {models}; do pt-learn --model $model {EXAMPLES}/turkish.txt; done"
+    first, second = (shell(f"export PYTHONHASHSEED={seed}; {script}", tmp_path) for seed in (1, 2))
+    assert first.bytes == second.bytes

@@ -1,0 +1,56 @@
+"""Completion, output names, and the slips that a new user makes."""
+
+import pyarrow as pa
+import pytest
+
+from phonotools.learners.registry import MODELS
+
+WORDS = "printf 'p a t a\\nt i k i\\n' > w.txt; "
+SCORED = "printf 'r\\tscore:g\\n1\\t1\\n2\\t3\\n3\\t2\\n' > s.tsv; "
+
+
+def completions(sh, line):
+    name, words = line.split()[0], line.split(" ")
+    variable = f"_{name.upper().replace('-', '_')}_COMPLETE"
+    script = f"COMP_WORDS='{line}' COMP_CWORD={len(words) - 1} {variable}=complete_bash {name}"
+    return sh(script).out.split()
+
+
+def test_every_model_completes(sh):
+    assert sorted(completions(sh, "pt-learn --model ")) == sorted(MODELS)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("pt-learn --the", ["--theta-max"]),
+        ("pt-tier vo", ["vowels"]),
+        ("pt-score g.tsv --keep i", ["illicit"]),
+        ("pt-learn wor", []),  # so that bash offers files
+    ],
+)
+def test_completion(sh, line, expected):
+    assert completions(sh, line) == expected
+
+
+def test_the_ending_of_the_output_chooses_its_format(sh, tmp_path):
+    sh(WORDS + "pt-read w.txt -o w.arrow; pt-read w.txt --to tsv -o plain.arrow")
+    assert pa.ipc.open_stream(tmp_path / "w.arrow").read_all().num_rows == 2
+    assert (tmp_path / "plain.arrow").read_text().startswith("form\n")
+    assert "tabular" in sh(SCORED + "pt-eval --gold r s.tsv -o e.tex; cat e.tex").out
+
+
+def test_a_table_is_not_written_under_the_name_of_a_picture(sh, tmp_path):
+    assert "pt-show -o g.pdf" in sh(WORDS + "pt-learn w.txt -o g.pdf", status=2).err
+    assert not (tmp_path / "g.pdf").exists()
+    assert "tabs, not commas" in sh("pt-read w.txt -o w.csv").err
+
+
+def test_words_in_the_wrong_place(sh):
+    assert "'w.txt' is not a tier" in sh(WORDS + "pt-tier w.txt", status=2).err
+    assert "after -i" in sh("pt-learn w.txt > g.tsv; pt-score g.tsv w.txt", status=1).err
+
+
+def test_an_inventory_may_be_written_in_place(sh):
+    result = sh("pt-read --segment chars --inventory 'sh ny'", "shanya\n")
+    assert result.out == "form\nsh a ny a\n"

@@ -1,0 +1,348 @@
+"""pt-eval: from rows to items, the statistics beside each figure, and what it refuses."""
+
+import os
+import pty
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from helpers import CHECKOUT
+from helpers.evaluations import results
+from scipy import stats
+
+from phonotools.evaluation.evaluate import evaluate
+from phonotools.messages import DataError, UsageError
+from phonotools.reports.evaluation import format_evaluation
+
+RATED = "form\trating\tscore:g\np a\t5\t1\nt a\t4\t1\nk a\tna\t1\na p\t2\t0\na t\t1,5\t0\n"
+
+
+def table(**columns):
+    """Text columns, as a file gives them; `g_` is the column score:g."""
+    return {
+        f"score:{name[:-1]}" if name.endswith("_") else name: (
+            cells.split(" ") if isinstance(cells, str) else cells
+        )
+        for name, cells in columns.items()
+    }
+
+
+def values(words, **options):
+    return {key: row["value"] for key, row in results(words, **options).items()}
+
+
+def noisy(n=40, seed=0):
+    gold, a, b = np.random.default_rng(seed).normal(size=(3, n))
+    return table(gold=gold, a_=gold + a, b_=gold + 2 * b)
+
+
+def test_missing_ratings_are_left_out_and_counted(sh):
+    result = sh("pt-eval --gold rating", RATED)
+    row = result.rows[0]
+    assert (row["model"], row["metric"], row["n"], row["unit"]) == ("g", "pearson", "4", "row")
+    assert float(row["value"]) == pytest.approx(stats.pearsonr([5, 4, 2, 1.5], [1, 1, 0, 0])[0])
+    assert "1 row with no value in rating" in result.err
+    assert "omitted=1" in row["settings"]
+
+
+def test_the_command_and_the_library_agree(sh, tmp_path):
+    (tmp_path / "rated.tsv").write_text(RATED)
+    piped = sh("pt-eval --gold rating --bootstrap 300 --select kendall --folds 2 --to arrow", RATED)
+    expected = evaluate(tmp_path / "rated.tsv", "rating", bootstrap=300, select="kendall", folds=2)
+    assert pa.ipc.open_stream(piped.bytes).read_all().equals(expected)
+
+
+def test_a_terminal_gets_an_aligned_table():
+    screen, terminal = pty.openpty()
+    command = [sys.executable, CHECKOUT / "bin/pt-eval", "-q", "--gold", "rating"]
+    subprocess.run(command, input=RATED.encode(), stdout=terminal, check=True)
+    shown = os.read(screen, 9999).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "\t" not in shown
+    assert shown.split()[:3] == ["model", "metric", "value"]
+
+
+def test_columns_can_be_named_renamed_and_reversed():
+    words = table(gold="1 2 3", score="3 1 2", harmony="9 5 0", g_="0 0 1", h_="0 1 1")
+    assert {model for model, _ in values(words)} == {"g", "h"}
+    found = values(words, score=["score", "h"], penalty="hw=harmony", metric="spearman")
+    assert list(found) == [("score", "spearman"), ("h", "spearman"), ("hw", "spearman")]
+    assert (found["score", "spearman"], found["hw", "spearman"]) == (-0.5, 1)
+    assert len(values(words, score=["score:*", 2], metric="gamma")) == 3
+
+
+def test_all_models_face_the_same_rows(caplog):
+    found = results(table(gold="1 2 3 4 0", a_="1 2 3 4 9", b_="1 2 3 4 NA"))
+    assert (found["a", "spearman"]["n"], found["a", "spearman"]["value"]) == (4, 1)
+    assert "no score from b, for every model" in caplog.text
+
+
+def test_where_comes_before_reading_numbers():
+    words = table(kind="x x y y z", gold="1 2 3 4 filler", g_="1 2 3 4 0")
+    assert results(words, where="kind!=z")["g", "gamma"]["n"] == 4
+    assert results(words, where=["kind=x", "kind=y"])["g", "gamma"]["n"] == 4
+    assert results(words, where=["kind=x", "gold=1"])["g", "gamma"]["n"] == 1
+
+
+def test_rounding_in_means_breaks_no_tie():
+    words = table(item="a a a b b c", gold="0.1 0.2 0.3 0.3 0.1 1", g_="0.1 0.1 0.1 0.1 0.1 2")
+    assert values(words, by="item")["g", "kendall"] == 1
+
+
+def test_items_are_the_same_whatever_their_spacing_or_composition():
+    words = table(form=["p ã", "p  a\u0303 ", "t a", "T a"], gold="1 3 4 5", g_="1 1 2 3")
+    row = results(words, by="form")["g", "pearson"]
+    assert (row["n"], row["unit"]) == (3, "form")
+    assert row["value"] == pytest.approx(stats.pearsonr([2, 4, 5], [1, 2, 3])[0])
+
+
+def test_repeated_forms_draw_a_warning(caplog):
+    evaluate(table(form="a a b", gold="1 2 3", g_="0 0 1"), "gold")
+    assert "--by form" in caplog.text
+
+
+def test_groups_are_evaluated_apart_and_undefined_values_say_why():
+    words = table(
+        kind="x y x y x y z w w",
+        gold="1 3 2 2 3 1 NA 1 2",
+        g_="-inf 1 2 2 3 3 1 1 1",
+    )
+    found = results(words, group="kind")
+    assert [found[name, "g", "spearman"]["value"] for name in "xyzw"] == [1, -1, None, None]
+    assert "infinite" in found["x", "g", "pearson"]["note"]
+    assert found["z", "g", "gamma"]["note"] == "no items"
+    assert found["w", "g", "gamma"]["note"] == "the scores are constant"
+
+
+def test_only_1_is_positive_in_a_categorical_column():
+    found = results(table(gold="y y y n", g_="1 0.5 0.5 0"), positive="y")
+    assert [found["g", m]["value"] for m in ("accuracy", "precision", "f1")] == [0.5, 1, 0.5]
+    assert (found["g", "accuracy:y"]["n"], found["g", "accuracy:n"]["value"]) == (3, 1)
+    assert "threshold=1 (categorical)" in found["g", "f1"]["settings"]
+    words = table(gold="y n n", violations="0 1 1")
+    assert values(words, positive="y", penalty="violations")["violations", "accuracy"] == 1
+
+
+def test_a_threshold_is_stated_in_the_columns_units_and_never_splits_a_tie():
+    words = table(gold="y y n n n", cost="1 3 3 3 7")
+    fitted = results(words, positive="y", penalty="cost")["cost", "accuracy"]
+    assert fitted["value"] == 0.8
+    assert "threshold=1 (fitted to these labels)" in fitted["settings"]
+    assert values(words, positive="y", penalty="cost", threshold=3)["cost", "accuracy"] == 0.6
+
+
+def test_a_given_threshold_spares_categorical_columns_beside_gradient_ones():
+    words = table(gold="y y n", g_="1 0.5 0", h_="-1 -2 -9")
+    mixed = values(words, positive="y", threshold=-5)
+    assert (mixed["g", "precision"], mixed["h", "accuracy"]) == (1, 1)
+    assert values(words, positive="y", score="g", threshold=0.5)["g", "accuracy"] == 1
+
+
+def test_no_threshold_is_fitted_to_one_class():
+    words = table(gold="y y n n", g_="-9 -8 -1 -2")
+    row = results(words, positive="y", group="gold")["y", "g", "accuracy"]
+    assert row["value"] is None
+    assert "--threshold" in row["note"]
+
+
+@pytest.mark.parametrize(("labels", "positive"), [("Yes yes no NA", "YES"), ("1.0 1 0 ", 1)])
+def test_spellings_of_a_label_are_one_label(labels, positive):
+    row = results(table(gold=labels, g_="1 1 0 1"), positive=positive)["g", "accuracy"]
+    assert (row["value"], row["n"]) == (1, 3)
+
+
+def test_intervals_and_paired_differences_equal_scipys():
+    words = noisy()
+    found = results(words, bootstrap=300, seed=4, confidence=0.9)
+
+    def tau(x, gold):
+        return stats.kendalltau(x, gold).statistic
+
+    for model, statistic in {
+        "a": lambda gold, a, b: tau(a, gold),
+        "a - b": lambda gold, a, b: tau(a, gold) - tau(b, gold),
+    }.items():
+        expected = stats.bootstrap(
+            tuple(words.values()),
+            statistic,
+            paired=True,
+            n_resamples=300,
+            confidence_level=0.9,
+            method="percentile",
+            rng=np.random.default_rng(4),
+        ).confidence_interval
+        row = found[model, "kendall"]
+        assert (row["low"], row["high"]) == pytest.approx(tuple(expected))
+
+
+def test_identical_models_differ_by_exactly_0():
+    words = noisy()
+    words["score:c"] = words["score:a"]
+    found = results(words, bootstrap=500, baseline="a")
+    assert {model for model, _ in found} == {"a", "b", "c", "b - a", "c - a"}
+    for metric in ("pearson", "spearman", "kendall", "gamma"):
+        row = found["c - a", metric]
+        assert (row["value"], row["low"], row["high"], row["p"]) == (0, 0, 0, 1)
+
+
+def test_undefined_resamples_are_counted():
+    row = results(table(gold="1 2 3 4", g_="0 0 0 1"), bootstrap=400)["g", "spearman"]
+    assert row["note"].startswith("undefined in 1")  # about 0.75 ** 4 of them
+
+
+def test_a_model_that_always_wins_keeps_its_figure_and_ties_are_declared():
+    words = noisy(200)
+    words["score:c"] = words["score:a"]
+    found = results(words, select="spearman", repeats=2)
+    for metric in ("pearson", "spearman", "gamma"):
+        assert found["(selected)", metric]["value"] == pytest.approx(found["a", metric]["value"])
+    assert [found[model, "wins"]["value"] for model in "abc"] == [1, 0, 0]
+    assert found["a", "wins"]["note"].startswith("10 of these wins are ties")
+
+
+def test_ratings_are_z_scored_within_subject(caplog):
+    words = table(
+        who="007 007 007 7 7 7 flat flat",
+        form="a b c b c d a d",
+        gold="1 2 4 60 90 70 0.1 0.1",
+        g_="1 2 3 2 3 4 1 4",
+    )
+    x, y = stats.zscore([1, 2, 4], ddof=1), stats.zscore([60, 90, 70], ddof=1)
+    means = [x[0], (x[1] + y[0]) / 2, (x[2] + y[1]) / 2, y[2]]
+    found = values(words, subject="who")["g", "pearson"]
+    assert found == pytest.approx(stats.pearsonr(means, [1, 2, 3, 4])[0])
+    assert "1 subject whose ratings never vary: flat" in caplog.text
+
+
+def test_the_ceiling_is_what_the_true_values_reach():
+    random = np.random.default_rng(0)
+    who, item = np.divmod(np.arange(8 * 2000), 2000)
+    truth = random.normal(size=2000)[item]
+    words = table(who=who, form=item, gold=truth + 2 * random.normal(size=len(item)), g_=truth)
+    found = values(words, subject="who", zscore=False)
+    assert found["(ceiling)", "reliability"] == pytest.approx(1 / (1 + 4 / 8), abs=0.03)
+    assert found["(ceiling)", "pearson"] == pytest.approx(found["g", "pearson"], abs=0.02)
+
+
+def test_one_subject_has_no_ceiling():
+    row = results(table(who="s s s", form="a b c", gold="1 2 3", g_="1 2 3"), subject="who")
+    assert row["(ceiling)", "pearson"]["value"] is None
+
+
+def test_forced_choice_counts_ties_as_half_and_drops_undecided_pairs():
+    words = table(
+        pair="a b a b c c d d e e f f",
+        gold="9 1 1 9 9 1 9 1 5 5 NA 1",
+        g_="2 1 1 2 1 2 -inf -inf 1 2 1 2",
+    )
+    found = results(words, pair="pair")
+    assert (found["g", "choice"]["value"], found["g", "ties"]["value"]) == (2.5 / 4, 1 / 4)
+    assert (found["g", "choice"]["n"], found["g", "choice"]["unit"]) == (4, "pair")
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(7, 1), (3, 3), (0, 4)])
+def test_choices_get_the_sign_test(right, wrong):
+    words = table(gold=["y", "n"] * (right + wrong), g_=[1, 0] * right + [0, 1] * wrong)
+    found = results(words, positive="y", pairing="adjacent")["g", "choice"]
+    assert found["p"] == pytest.approx(stats.binomtest(right, right + wrong).pvalue)
+
+
+def test_pairs_by_position():
+    words = table(gold="4 3 2 1", g_="3 4 1 2")
+    assert values(words, pairing="adjacent")["g", "choice"] == 0
+    assert values(words, pairing="halves")["g", "choice"] == 1
+
+
+def test_temperature_bends_only_gradient_scores():
+    words = table(gold="1 2 4 8", g_="0 0 1 1", cost="inf 4 2 0")
+    found = values(words, score="g", penalty="cost", temperature=2, regression=True)
+    line = stats.linregress(np.exp(-np.array([np.inf, 4, 2, 0]) / 2), [1, 2, 4, 8])
+    assert found["cost", "slope"] == pytest.approx(line.slope)
+    assert found["g", "slope"] == pytest.approx(4.5)
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "complaint"),
+    [
+        (table(gold="1 2"), {}, "run pt-score"),
+        (table(gold=[], g_=[]), {}, "no rows"),
+        (table(factor="a", weight="1", gold="1"), {}, "a grammar"),
+        (table(gold="1 good", g_="0 1"), {}, ":2: 'good' .* --positive"),
+        (table(gold="1 inf", g_="0 1"), {}, "infinite"),
+        (table(gold="1 2", g_="0 1", h_="NA NA"), {}, "h has no score"),
+        (table(gold="1 NA", g_="NA 1"), {}, "no row has both"),
+        (table(gold="y n", g_="0 1"), {"positive": "yes"}, "choose from y, n"),
+        (table(gold="y n", g_="0 1"), {"where": "gold=Y"}, "choose from y, n"),
+        (table(i="a a", gold="y n", g_="0 0"), {"positive": "y", "by": "i"}, "n here but y on"),
+        (table(i="a a", gold="1 2", g_="inf -inf"), {"by": "i"}, "inf and -inf"),
+        (table(i="a ", gold="1 2", g_="0 1"), {"by": "i"}, ":2: this row has nothing in i"),
+        (table(i="a a a", gold="1 2 3", g_="0 1 1"), {"pair": "i"}, "3 items"),
+        (table(gold="1 2 3", g_="0 1 1"), {"pairing": "halves"}, "missing row"),
+        (table(form="a b", s="x y", gold="1 2", g_="0 1"), {"subject": "s"}, "--no-zscore"),
+    ],
+)
+def test_bad_data(words, options, complaint):
+    with pytest.raises(DataError, match=complaint):
+        evaluate(words, "gold", **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({name: 2} for name in ("seed", "folds", "repeats", "threshold")),
+        *({"bootstrap": n} for n in (0, 10**9)),
+        {"confidence": 0.9},
+        {"bootstrap": 500, "confidence": 95},
+        {"bootstrap": 500, "baseline": "nobody"},
+        {"baseline": "a"},
+        {"zscore": False},
+        {"metric": "f1"},
+        {"metric": "spearman", "temperature": 2},
+        {"temperature": 0},
+        {"select": "deviance"},
+        {"pairing": "halves", "regression": True},
+        {"where": "gold"},
+        {"score": "gold"},
+    ],
+    ids=str,
+)
+def test_bad_usage(options):
+    with pytest.raises(UsageError):
+        evaluate(noisy(), "gold", **options)
+
+
+def test_a_failure_upstream_is_no_result(sh):
+    for text in ("", RATED + "##error: this table is incomplete\n"):
+        assert sh("pt-eval --gold rating", text, status=1).out == ""
+
+
+def awkward():
+    words = {"gold": list("&&$$"), "score:a_%|": [1, 1, 0, 1], "score:[b]": [3, 1, 2, -1]}
+    return evaluate(words, "gold", positive="&", bootstrap=200)
+
+
+def test_tables_for_people_keep_the_settings_and_the_users_text():
+    wide = format_evaluation(awkward(), "markdown", wide=True)
+    assert r"| a\_%\|" in wide
+    assert "0.750 (0.250, 1.000)" in wide
+    assert r"- \[b\]: threshold=1 (fitted to these labels)" in wide
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_latex_compiles(sh, tmp_path):
+    tables = "".join(format_evaluation(awkward(), "latex", wide=wide) for wide in (False, True))
+    document = rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(document)
+    sh("pdflatex -halt-on-error paper.tex")
+    assert (tmp_path / "paper.pdf").exists()
+
+
+@pytest.mark.parametrize(("column", "warned"), [("item", True), ("form", False)])
+def test_items_that_differ_only_in_case_stay_apart(caplog, column, warned):
+    words = table(gold="1 2 3 4", g_="1 3 2 4", **{column: "sa Sa ta ka"})
+    assert results(words, by=[column])["g", "spearman"]["n"] == 4
+    assert ("'sa' and 'Sa'" in caplog.text) == warned

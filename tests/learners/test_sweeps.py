@@ -1,0 +1,97 @@
+from collections import Counter
+from itertools import product
+
+import pyarrow as pa
+import pytest
+from helpers import EXAMPLES
+
+import phonotools as pt
+from phonotools.learners.sweeps import SweepFolder, swept_thresholds
+
+TURKISH = pt.tier(EXAMPLES / "turkish.txt", "vowels")
+
+
+def stabilities(grammar):
+    return {row["factor"]: row["stability"] for row in grammar.rows.to_pylist()}
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "thetas"),
+    [
+        ("filter", {}, "0.001 0.01 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1"),
+        ("filter", {"theta_max": 0.15, "edges": True}, "0.001 0.01 0.1 0.15"),
+        ("filter", {"schedule": [1e-5, 0.5]}, "0.00001 0.5"),
+        ("maxent", {"theta_max": 0.1}, "0.001 0.01 0.1"),
+    ],
+)
+def test_each_grammar_is_that_of_a_separate_run(tmp_path, model, options, thetas):
+    grammars = pt.sweep(TURKISH, model, **options)
+    assert list(grammars) == [f"{model}-theta-{theta}" for theta in thetas.split()]
+    for theta, grammar in zip(thetas.split(), grammars.values(), strict=True):
+        alone = pt.learn(TURKISH, model, **options | {"theta_max": float(theta)})
+        pt.write_grammar(grammar, tmp_path / "swept")
+        pt.write_grammar(alone, tmp_path / "alone")
+        assert (tmp_path / "swept").read_bytes() == (tmp_path / "alone").read_bytes()
+
+
+def test_maxent_is_swept_only_as_far_as_it_can_go():
+    assert swept_thresholds("maxent", {})[-1] == 0.9
+    assert swept_thresholds("maxent", {"max_constraints": 5})[-1] == 1
+
+
+def test_a_sweep_replaces_the_one_before_and_gives_a_model_per_theta(sh, tmp_path):
+    SweepFolder(tmp_path / "v").write(pt.sweep(TURKISH, name="v"))
+    (tmp_path / "v/curve.png").write_text("kept")
+    pt.write_table(TURKISH, tmp_path / "words.tsv")
+    result = sh("pt-learn --sweep v --schedule 0.1,0.25 < words.tsv; echo k a | pt-score v/*.tsv")
+    assert list(result.rows[0]) == ["form", "score:v-theta-0.1", "score:v-theta-0.25"]
+    assert len(list((tmp_path / "v").iterdir())) == 3
+
+
+def test_a_folder_with_other_tables_is_left_alone(tmp_path):
+    (tmp_path / "words.tsv").write_text("form\n")
+    with pytest.raises(pt.DataError, match=r"words\.tsv, which could pass"):
+        SweepFolder(tmp_path)
+    with pytest.raises(pt.DataError, match="not a folder"):
+        SweepFolder(tmp_path / "words.tsv")
+
+
+def test_stability_is_the_bootstrap_probability_of_a_row():
+    words = ["a a", "a b", "b b a", "b b"]
+    options = {"theta_max": 0.7}
+    grammar = pt.stability(words, resamples=300, **options)
+    own = {(row["factor"], row["status"]) for row in grammar.rows.to_pylist()}
+    exact = Counter()
+    for drawn, ways in Counter(tuple(sorted(each)) for each in product(words, repeat=4)).items():
+        status = {factor: "illicit" for factor, _ in own}
+        if {"a", "b"} <= set("".join(drawn)):
+            rows = pt.learn(list(drawn), **options).rows.to_pylist()
+            status = {row["factor"]: row["status"] for row in rows}
+        else:
+            status[drawn[0]] = "licit"
+        exact.update({factor: ways / 256 for factor, _ in own & set(status.items())})
+    assert 0.1 < min(exact.values()) < 0.9
+    assert stabilities(grammar) == pytest.approx(dict(exact), abs=0.09)
+
+
+def test_stability_changes_nothing_else_and_follows_the_seed():
+    first, again, other = (
+        pt.stability(TURKISH, theta_max=0.5, resamples=8, seed=seed) for seed in (1, 1, 2)
+    )
+    assert stabilities(first) == stabilities(again) != stabilities(other)
+    assert first.rows.drop_columns("stability") == pt.learn(TURKISH, theta_max=0.5).rows
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        (lambda: pt.sweep(TURKISH, "attested"), "no θ to sweep"),
+        (lambda: pt.sweep(TURKISH, seed=1), "--seed is for --stability"),
+        (lambda: pt.stability(TURKISH, "ngram"), "chooses no bans"),
+        (lambda: pt.stability(TURKISH, resamples=0), "must be from 1"),
+        (lambda: pt.stability(pa.table({"form": ["a b"], "count": [0.5]})), "whole numbers"),
+    ],
+)
+def test_refusals(run, message):
+    with pytest.raises(ValueError, match=message):
+        run()

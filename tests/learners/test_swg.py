@@ -1,0 +1,251 @@
+"""Payne's learner and gross status: her slides' figures, and scoring against brute force."""
+
+import random
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from helpers import DAI, PM, public
+
+import phonotools as pt
+from phonotools.evaluation.evaluate import evaluate
+from phonotools.grammars.binding import bind
+from phonotools.grammars.kinds.syllable import SyllableParts
+from phonotools.grammars.kinds.syllable_parser import VIOLATION
+from phonotools.learners.swg.subdivision import is_tolerated
+from phonotools.reports.syllables import describe_syllable_grammar
+from phonotools.restating.polarity import to_linear
+
+SCORES = {"licit": 1, "marginal": 0.5}
+
+
+def rows_of(grammar, part="onset"):
+    return {row["factor"]: row for row in grammar.rows.to_pylist() if row["part"] == part}
+
+
+def scored(words, grammar, column="score", **options):
+    table = pt.score(pa.table({"form": words}), {"g": grammar}, explain=True, **options)
+    return table[f"{column}:g"].to_pylist()
+
+
+def lexicon(free, rare=()):
+    return [f"{onset} {v}" for onset in free for v in "aeiou"] + [f"{each} a" for each in rare]
+
+
+@pytest.fixture(scope="module")
+def english():
+    words = pt.read(
+        public("cmusphinx/cmudict/cmudict.dict"),
+        "cmudict",
+        first_variant=True,
+        only=public("en-wl/wordlist/alt12dicts/2of4brif.txt"),
+    )
+    return words, pt.learn(pt.syllabify(words), "swg"), pt.learn(words, "gross")
+
+
+def test_the_tolerance_principle():
+    assert [m for m in range(16) if is_tolerated(m, 15)] == list(range(10, 16))
+    assert all(is_tolerated(1, n) for n in (1, 2, 3)) and not is_tolerated(1, 4)
+
+
+def test_the_worked_example():
+    """Slide 61: N = 12 and M = 3, so position 2 is split on voice."""
+    grammar = pt.learn(lexicon(["s p", "s t", "s k"], ["z b", "z d", "z ɡ"]), "swg")
+    assert grammar.settings["class:onset:2"].startswith("3/12 2:-voice")
+    rows = rows_of(grammar)
+    assert [rows["s p"][name] for name in ("status", "M", "N", "class_M")] == ["licit", 5, 5, 3]
+    assert rows["z b"]["status"] == "marginal"
+    assert "split 2 on -voice" in describe_syllable_grammar(grammar)
+
+
+def test_classes_license_more_than_segments_do():
+    words = lexicon(["p l", "p r", "b l", "b r", "k l", "k r"], ["ɡ l"])
+    tests = ["p l a", "ɡ l a", "ɡ r a"]
+    assert scored(tests, pt.learn(words, "swg", segmental=True)) == [1, 0.5, 0]
+    assert scored(tests, pt.learn(words, "swg")) == [1, 1, 0]
+    assert scored(tests, pt.learn(words, "swg", generalize=True)) == [1, 1, 1]
+
+
+def test_segments_with_equal_features_answer_for_themselves(tmp_path):
+    (tmp_path / "f.tsv").write_text("\tvoice\np\t-\nt\t-\nb\t+\nd\t+\n")
+    grammar = pt.learn(lexicon(["p"], ["t", "b", "d"]), "swg", features=tmp_path / "f.tsv")
+    assert scored(["p a", "t a", "b a"], grammar) == [1, 0.5, 0.5]
+
+
+def test_stress_and_tone_make_no_new_nucleus():
+    grammar = pt.learn(["t á", "t à", "ˈ k a ˥", "t i"], "swg")
+    assert set(rows_of(grammar, "nucleus")) == {"a", "i"}
+    assert scored(["k à t i ˥"], grammar) == [1]
+    listed = pt.learn(["t á", "t a", "t a1"], "gross", vowels="a á")
+    assert set(rows_of(listed, "nucleus")) == {"a", "á"}
+
+
+def test_nuclei_carry_down_the_pipe(sh):
+    learn = "pt-syllabify --vowels 'A @' --diphthongs 'A j' --syllabic r | pt-learn --model swg"
+    rows = sh(learn, "v r X\nk A j\n# @ k A\n").rows
+    assert [row["factor"] for row in rows if row["part"] == "nucleus"] == ["@", "A", "r", "A j"]
+
+
+def test_a_column_of_syllables_is_followed_and_checked():
+    def onsets(**columns):
+        return set(rows_of(pt.learn(pa.table({"form": ["a p t a"], **columns}), "gross")))
+
+    assert onsets() == onsets(syllables=[2]) == {"", "t"}
+    assert onsets(syllables=["a . p t a"]) == {"", "p t"}
+    assert onsets(syllables=["a . p t a"], roles=["N C O N"]) == {"", "p t"}  # edited by hand
+    assert onsets(syllables=["a . p t a"], roles=["agent"]) == {"", "p t"}
+    for columns in ({"syllables": ["a . t p a"]}, {"syllables": ["a p . t a"], "roles": ["N"]}):
+        with pytest.raises(pt.DataError, match="mend the row"):
+            onsets(**columns)
+
+
+def test_codas_and_onsets_combine_freely():
+    grammar = pt.learn(["a d m a", "a b n a"], "swg")
+    assert scored(["a d n a", "a b . m a", "a . b m a", "m", "d"], grammar) == [1, 1, 0, 1, 0]
+    assert scored(["b n a m", "a d b n a"], grammar, "violations") == [
+        "onset b n; coda m",
+        "coda d b",
+    ]
+    gross = pt.learn(["m a d", "n i b"], "gross")
+    assert scored(["n a d", "n a b", "a d"], gross, "violations") == ["", "rime a b", "empty onset"]
+
+
+def random_grammar(seed):
+    """Parts over a, i, j, s, t, where j and s may be nuclear too."""
+    choose = random.Random(seed)
+    margins = ["".join(each) for size in range(3) for each in product("jst", repeat=size)]
+    parts = {
+        "onset": ["j", "s", *choose.sample(margins, 4)],
+        "nucleus": ["a", "i", *choose.sample(["ai", "ja", "aj", "s", "ii"], seed % 3)],
+    }
+    if seed % 4:
+        parts["coda"] = ["t", *choose.sample(margins, 4)]
+    else:
+        rimes = [nucleus + coda for nucleus in parts["nucleus"] for coda in margins]
+        parts["rime"] = ["a", "it", *choose.sample(rimes, 8)]
+    parts = {
+        name: {each: choose.choice(["licit", "licit", "marginal"]) for each in part}
+        for name, part in parts.items()
+    }
+    rows = [
+        {"part": name, "factor": " ".join(each), "status": status}
+        for name, part in parts.items()
+        for each, status in part.items()
+    ]
+    return parts, pt.read_grammar(pa.Table.from_pylist(rows))
+
+
+def best_parse(parts):
+    """The score of a string, by trying every way to cut it."""
+    names = ["onset", "rime"] if "rime" in parts else ["onset", "nucleus", "coda"]
+
+    @cache
+    def best(rest, step):
+        if step == len(names):
+            return best(rest, 0) if rest else 1
+        fitting = (each for each in parts[names[step]].items() if rest.startswith(each[0]))
+        scores = (min(SCORES[status], best(rest[len(x) :], step + 1)) for x, status in fitting)
+        return max(scores, default=0)
+
+    return lambda word: max(best(word, 0), SCORES.get(parts["onset"].get(word), 0))
+
+
+STRINGS = ["".join(each) for size in range(1, 6) for each in product("aijst", repeat=size)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_scores_automaton_and_linear_grammar_agree_with_brute_force(seed):
+    parts, grammar = random_grammar(seed)
+    choose = random.Random(seed)
+    strings = STRINGS + ["".join(choose.choices(STRINGS[:155], k=4)) for _ in range(500)]
+    words, expected = list(map(" ".join, strings)), list(map(best_parse(parts), strings))
+    table = pt.score(words, {"g": grammar}, explain=True)
+    counts = pt.score(words, {"g": grammar}, cumulative=True)["score:g"].to_pylist()
+    assert table["score:g"].to_pylist() == expected
+    for score, count, text in zip(expected, counts, table["violations:g"].to_pylist(), strict=True):
+        blamed = text.split("; ") if text else []
+        assert sum("marginal" not in each for each in blamed) == -count
+        assert bool(blamed) == (score < 1)
+    symbols = SyllableParts(bind(grammar))
+    automaton, costs = symbols.parser().complete()
+    for string, score in zip(strings, expected, strict=True):
+        state = cost = 0
+        for symbol in map(symbols.symbol, string + "."):
+            state, cost = automaton.targets[state, symbol], cost + costs[state, symbol]
+        assert score == (1 if not cost else 0.5 if cost < VIOLATION else 0)
+    if seed % 3 < 2:  # two complex nuclei can chain, as in a j a j a, beyond any window
+        assert scored(words, to_linear(grammar)) == expected
+
+
+@pytest.mark.parametrize("model", ["swg", "gross"])
+@pytest.mark.parametrize("seed", range(4))
+def test_training_words_are_at_least_marginal(model, seed, tmp_path):
+    choose = random.Random(seed)
+    tokens = ["a", "á", "e", "i", "o", "u", "s", "t", "r", "j", "[", "˥", "."]
+    words = [" ".join(choose.choices(tokens, k=6)) + " a" for _ in range(150)]
+    options = {"diphthongs": "a i,e j", "syllabic": "r"} if seed % 2 else {}
+    table = pt.syllabify(words, vowels="a e i o u", **options)
+    pt.write_grammar(pt.learn(table, model), tmp_path / "g.tsv")
+    assert min(scored(words, tmp_path / "g.tsv")) >= 0.5
+    assert min(scored(table["syllables"], tmp_path / "g.tsv")) >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("row", "complaint"),
+    [
+        (("margin", "t", "licit"), "choose from onset"),
+        (("onset", "[]", "licit"), "spell it out"),
+        (("onset", "t", "marginal"), "two statuses"),
+        (("rime", "a", "licit"), "either codas or rimes"),
+    ],
+)
+def test_rows_that_cannot_be_meant(row, complaint):
+    rows = [("onset", "t", "licit"), ("nucleus", "a", "licit"), ("coda", "", "licit"), row]
+    table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
+    with pytest.raises(pt.DataError, match=complaint):
+        scored(["t a"], pt.read_grammar(table))
+
+
+def test_refusals():
+    with pytest.raises(pt.DataError, match="no word has a vowel"):
+        pt.learn(["S T", "K"], "swg")
+    with pytest.raises(pt.DataError, match="contradicts"):
+        pt.learn(pt.syllabify(["t a"]), "gross", vowels="t")
+    with pytest.raises(pt.UsageError, match="--parts"):
+        pt.learn(["t a"], "swg", parts="rime")
+    with pytest.raises(pt.UsageError, match="--generalize"):
+        pt.learn(["t a"], "swg", segmental=True, generalize=True)
+
+
+def test_english_onsets(english):
+    words, swg, gross = english
+    rows = rows_of(swg)
+    partners = [rows[f"S {each}"]["M"] for each in ("P", "T", "L", "K", "N", "W", "M", "F", "V")]
+    published = [15, 14, 14, 13, 13, 13, 10, 2, 1]  # slide 58, from another lexicon
+    assert np.abs(np.subtract(partners, published)).max() <= 1
+    licit = ["S P", "S T", "S K", "S IH1 NG", "JH AH1 M P"]
+    assert scored([*licit, "S F", "SH R", "SH M", "B N"], swg) == [1] * 5 + [0.5] * 3 + [0]
+    assert scored(["S F IY1 D"], swg, "violations") == ["onset S F (marginal)"]
+    assert scored(licit[3:], pt.learn(words, "swg", parts="onset,coda")) == [1, 0.5]
+    assert scored(licit[3:], pt.learn(words, "swg", parts="coda", segmental=True)) == [0.5, 0.5]
+    features = public(f"{DAI}/english/EnglishFeatures.txt")
+    assert scored(["S P", "S F"], pt.learn(words, "swg", features=features)) == [1, 0.5]
+    for grammar in (swg, gross):
+        rejected = pt.score(words, grammar, keep="illicit")["form"].to_pylist()
+        assert set(rejected) <= {"HH M"}
+
+
+def test_scholes(english):
+    _, swg, gross = english
+    table = pt.score(public(f"{PM}/scholes/EnglishTableau.txt"), {"swg": swg, "gross": gross})
+    table = table.filter(pa.compute.equal(table["col4"], "Scholes"))
+    ours = {(row["model"], row["metric"]): row["value"] for row in evaluate(table, 5).to_pylist()}
+    for metric, published in {
+        "pearson": 0.86,
+        "spearman": 0.78,
+        "gamma": 0.89,
+        "kendall": 0.66,
+    }.items():
+        assert ours["swg", metric] > max(published, ours["gross", metric])

@@ -1,0 +1,53 @@
+"""The manual and the README say what the commands do: same options, and examples that run."""
+
+import re
+import shutil
+from importlib import import_module
+
+import pytest
+import typer
+from helpers import CHECKOUT, COMMANDS, EXAMPLES, shell
+from helpers.pages import examples, plain, section
+
+PAGES = sorted(CHECKOUT.glob("man/man*/*"))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_page_lists_the_options_of_its_command(name):
+    command = typer.main.get_command(import_module(f"phonotools.cli.{name}").main.app)
+    real = {flag for each in command.params for flag in each.opts + each.secondary_opts}
+    options = section(CHECKOUT / f"man/man1/pt-{name}.1", "OPTIONS")
+    tags = plain("\n".join(re.findall(r"^\.T[PQ].*\n(.*)", options, re.M)))
+    listed = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", tags))
+    assert listed == {flag for flag in real if flag.startswith("-")} | {"-h", "--help"}
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if section(p, "EXAMPLES")], ids=lambda p: p.name)
+def test_the_examples_of_a_page_run(page, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    blocks = examples(page, "EXAMPLES")
+    assert blocks
+    assert shell("\n".join(blocks), tmp_path).bytes
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_examples(name):
+    assert examples(CHECKOUT / f"man/man1/pt-{name}.1", "EXAMPLES")
+
+
+def test_the_pages_that_are_named_exist():
+    names = {page.name for page in PAGES}
+    for page in [*PAGES, CHECKOUT / "README.md"]:
+        text = plain(page.read_text("utf-8"))
+        named = re.findall(r"\b((?:pt-|phonotools)[a-z-]*) ?\(([157])\)", text)
+        assert {".".join(each) for each in named} <= names, page.name
+
+
+def test_the_readme_prints_what_it_shows(tmp_path):
+    """In a console block, the lines after the `$` ones are their output."""
+    shutil.copytree(EXAMPLES, tmp_path / "man/examples")
+    readme = (CHECKOUT / "README.md").read_text("utf-8")
+    lines = "".join(re.findall(r"```console\n(.*?)```", readme, re.S)).splitlines()
+    script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
+    shown = "\n".join(line for line in lines if not line.startswith("$ "))
+    assert shell(script, tmp_path).out.split() == shown.split() != []

@@ -1,0 +1,31 @@
+"""The tutorial runs as typed, on the real file, and prints what it says."""
+
+import shutil
+
+import pytest
+from helpers import CHECKOUT, EXAMPLES, public, shell
+from helpers.pages import examples, plain
+
+PAGE = CHECKOUT / "man/man7/phonotools-tutorial.7"
+
+
+def test_the_tutorial(tmp_path):
+    pytest.importorskip("matplotlib")
+    shutil.copy(public("CUNY-CL/wikipron/data/scrape/tsv/tur_latn_broad.tsv"), tmp_path)
+    shutil.copy(EXAMPLES / "turkish-nonce.tsv", tmp_path)
+    result = shell("\n".join(examples(PAGE)), tmp_path)
+    page = plain(PAGE.read_text("utf-8"))
+
+    def rows(name):
+        return [line.split("\t") for line in (tmp_path / name).read_text("utf-8").splitlines()[1:]]
+
+    assert page.partition(".nf\n")[2].partition(".fi")[0] in result.out
+    assert "kept a e i o u y ø ɯ" in result.err
+    assert "Rare: 58 segments" in result.out
+    assert f"{len(rows('exceptions.tsv')):,} among the {len(rows('words.tsv')):,} words" in page
+    accuracy = {row[0]: float(row[2]) for row in rows("results.tsv") if row[1] == "accuracy"}
+    assert max(accuracy, key=accuracy.get) == "filter-theta-0.5"
+    assert accuracy["(selected)"] < accuracy["filter-theta-0.5"]
+    assert [row[2] for row in rows("stimuli.tsv")] == ["licit", "illicit"] * 20
+    for name in ("sweep", "harmony", "ratios"):
+        assert (tmp_path / f"{name}.pdf").read_bytes().startswith(b"%PDF")

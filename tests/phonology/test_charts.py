@@ -1,0 +1,136 @@
+"""The built-in IPA and ARPABET features, against the classes of Hayes (2009), chapter 4."""
+
+import random
+import unicodedata
+
+import pytest
+
+from phonotools.phonology.features import arpabet, ipa
+from phonotools.phonology.features.letters import LETTERS, bundle
+
+ARPABET_VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
+ARPABET_CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH"
+ARPABET_EXTRAS = "AX AXR IX UX EL EM EN ENG DX NX Q WH HV"
+COMMON = "p b t d k g q ʔ ts tʃ dʒ f v θ s z ʃ ʒ x h m n ŋ l r ɾ j w i y ɪ e ɛ ə a ɑ o ɯ u"
+
+
+def features(segment):
+    return ipa.features_of(unicodedata.normalize("NFC", segment))
+
+
+def members(chart, values, segments):
+    wanted = bundle(values).items()
+    return " ".join(s for s in segments.split() if wanted <= chart.features_of(s).items())
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("+strident +coronal", "ts tʃ dʒ s z ʃ ʒ"),
+        ("-sonorant -continuant", "p b t d k g q ʔ ts tʃ dʒ"),
+        ("-continuant +delayed_release", "ts tʃ dʒ"),
+        ("+consonantal +approximant", "l r ɾ"),
+        ("-syllabic -consonantal", "h j w"),
+        ("+nasal", "m n ŋ"),
+        ("+labial", "p b f v m w y o u"),
+        ("+coronal -anterior", "tʃ dʒ ʃ ʒ"),
+        ("+syllabic +high", "i y ɪ ɯ u"),
+        ("+syllabic -front -back", "ə a"),
+        ("+syllabic -tense", "ɪ ɛ ə"),
+    ],
+)
+def test_ipa_natural_classes(values, expected):
+    assert members(ipa, values, COMMON) == expected
+
+
+@pytest.mark.parametrize(
+    ("segments", "values"),
+    [
+        ("aː a: aa ãː áá", "+syllabic -consonantal +long -diphthong"),
+        ("ã ɔ̃́ õu", "+syllabic -consonantal +nasal"),
+        ("ˈa 'a ˌa", "+syllabic +stress"),
+        ("á a˥ a⁵⁵ ɛ́ꜜ", "+syllabic +tone_high"),
+        ("ai a͡ɪ aɪ̯ i̯a aj ɔu", "+syllabic -consonantal +diphthong"),
+        ("ɚ ɝ ɿ", "+syllabic -consonantal +coronal"),
+        ("n̩ ɫ̩ ɹ̩ m̩̀", "+syllabic +consonantal"),
+        ("i̯ u̯ æ̯", "-syllabic -consonantal"),
+        ("tt tː ttʃ t͡ʃː tʃtʃ", "-syllabic -continuant +long"),
+        ("k' kʼ ʧ' ɓ", "+glottalized -continuant"),
+        ("mb nd ŋg ⁿd ndʒ ŋmgb", "+nasal -sonorant -continuant"),
+        ("kp k͡p ɡ͡b ŋm kʷ", "+labial +dorsal -continuant"),
+        ("pf tɬ kx ʈʂ tɕʰ", "-continuant +delayed_release"),
+        ("ç", "+continuant -voice +dorsal"),
+    ],
+)
+def test_ipa_diacritics_and_sequences(segments, values):
+    for segment in segments.split():
+        assert bundle(values).items() <= features(segment).items(), segment
+
+
+@pytest.mark.parametrize("same", ["g ɡ", "ʧ tʃ t͡ʃ t͜ʃ", "a: aː aa", "k' kʼ k’", "mb ᵐb m͡b"])
+def test_ways_to_write_one_sound_agree(same):
+    first, *others = map(features, same.split())
+    assert first
+    assert all(other == first for other in others)
+
+
+def test_common_phonemes_have_distinct_rows():
+    modified = "tʰ tʼ tʲ tʷ tˤ t̪ tː ts tʃ tɕ ʈʂ kʲ kp nd n̥ n̩ r̝ bʱ ã aː á à ā â ǎ ˈa ˌa ai au ae oi"
+    segments = [*LETTERS, *modified.split()]
+    assert len({frozenset(features(s).items()) for s in segments}) == len(segments)
+
+
+@pytest.mark.parametrize("token", ["˧˥", "⁵⁵", "˦ˀ˥", "ˈ", "'", ".", "+", "‿", "\u0303"])
+def test_tones_and_boundaries_are_neither_vowel_nor_consonant(token):
+    assert features(token) == {}
+
+
+def test_spellings_are_not_guessed_at():
+    spellings = "zh sh ch th ph ny ng nj ni si dzi cs sz st A W N š ć ñ ş ẹ # @ 1 _ ː ˀ"
+    assert [s for s in ["", *spellings.split()] if features(s) is not None] == []
+
+
+def test_any_string_is_classified_in_full_or_not_at_all():
+    rng = random.Random(0)
+    characters = [*LETTERS, *"ːʰʲʷ'ˈⁿ˥.\u0361\u0303\u0301\u0329\u032f\u031e" * 5]
+    rows = [features("".join(rng.choices(characters, k=rng.randint(1, 5)))) for _ in range(3000)]
+    assert sum(map(bool, rows)) > 500
+    for row in filter(None, rows):
+        assert {"syllabic", "long"} <= row.keys() <= set(ipa.NAMES)
+        assert set(row.values()) <= {1, -1}
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("+syllabic -consonantal", ARPABET_VOWELS),
+        ("-syllabic -long", ARPABET_CONSONANTS),
+        ("+strident +coronal", "CH JH S SH Z ZH"),
+        ("-sonorant -continuant", "B CH D G JH K P T"),
+        ("-syllabic +approximant", "L R W Y"),
+        ("+dorsal", "G K NG"),
+        ("-dorsal", ""),
+    ],
+)
+def test_arpabet_natural_classes(values, expected):
+    assert members(arpabet, values, f"{ARPABET_VOWELS} {ARPABET_CONSONANTS}") == expected
+
+
+def test_arpabet_phones_have_distinct_rows():
+    phones = f"{ARPABET_VOWELS} {ARPABET_CONSONANTS} {ARPABET_EXTRAS}".split()
+    phones += [vowel + digit for vowel in ARPABET_VOWELS.split() for digit in "012"]
+    rows = {frozenset(arpabet.features_of(phone).items()) for phone in phones}
+    assert len(rows) == len(phones)
+    assert {name for row in rows for name, _ in row} == set(arpabet.NAMES)
+
+
+@pytest.mark.parametrize("token", ["FCoda", "K1", "AA3", "aa", "E"])
+def test_other_tokens_are_not_arpabet(token):
+    assert arpabet.features_of(token) is None
+
+
+@pytest.mark.parametrize("chart", [ipa, arpabet])
+def test_the_usual_abbreviations_are_unique_prefixes(chart):
+    usual = "syll son cont cons voi nas strid lab cor dors ant high low back round long lat approx"
+    for prefix in usual.split():
+        assert sum(name.startswith(prefix) for name in chart.NAMES) == 1, prefix
