@@ -52,8 +52,8 @@ data:
 
 # A study is plain pipelines, rerun in full each time: the slowest takes seconds.
 $(STUDIES): $(VENV)/ready data
-studies: $(STUDIES)
 include $(wildcard tests/studies/*.mk)
+studies: $(STUDIES)
 
 bench: $(VENV)/ready data
 	$(VENV)/bin/python tests/benchmark/run.py $(BENCH)
