@@ -1,14 +1,14 @@
 """The options that commands share. Heavy imports wait for use, so that --help is instant."""
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from phonotools.messages import UsageError, check_choice, note, warn
+from phonotools.messages import UsageError, check_choice, warn
 
 if TYPE_CHECKING:
     from phonotools.streams.stream import Stream
@@ -65,11 +65,14 @@ class Reading:
         bool, Option("--segmented", help="Long tokens are segments, not unsplit words.")
     ] = False
 
+    def of(self, file: str) -> "Callable[..., Stream]":
+        """A table that the library opens once it has checked its options and knows its columns."""
+        return partial(self.open, file)
+
     def open(self, file: str, *columns: object) -> "Stream":
         """Open a table; `columns` are those named in options, which help to find its header."""
         from phonotools.streams.reader import Dialect, read_table
 
-        announce_wait(file)
         return read_table(file, Dialect(**vars(self)), *columns)
 
 
@@ -105,8 +108,7 @@ def chosen_format(output: str | None, to: str | None, formats: Sequence[str]) ->
 
 
 def announce_wait(file: str) -> None:
-    if file == "-" and sys.stdin.isatty():
-        note("reading from the terminal; end with Ctrl-D, or see --help")
+    """Being removed: the reader says so itself."""
 
 
 def given(**options: Any) -> dict[str, Any]:

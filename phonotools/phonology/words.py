@@ -20,7 +20,8 @@ from phonotools.streams.header import (
     looks_segmented,
     looks_unsegmented,
 )
-from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.reader import Tabular
+from phonotools.streams.reader import as_stream as as_stream
 from phonotools.streams.spooling import spooled
 from phonotools.streams.stream import Stream
 

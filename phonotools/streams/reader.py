@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeAlias
@@ -24,8 +24,8 @@ ARROW_END = ARROW_START + bytes(4)
 ARROW_FILE = b"ARROW1\0\0"
 END_MARK = "##end"
 
-# What library functions accept: a path, a list of words, a table or a stream.
-Tabular: TypeAlias = FilePath | Iterable[str] | pa.Table | Stream
+# What library functions accept: a path, a list, a table, a stream, or a function that opens one.
+Tabular: TypeAlias = FilePath | Iterable[str] | pa.Table | Stream | Callable[..., Stream]
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,16 @@ class Dialect:
     segmented: bool = False
 
 
-def as_stream(table: Tabular, *columns: object) -> Stream:
+def as_stream(
+    table: Tabular, *columns: object, sep: str | None = None, segmented: bool = False
+) -> Stream:
     """Any tabular input as a stream. `columns` are those that the caller will ask for."""
     if isinstance(table, Stream):
         return table
+    if callable(table):
+        return table(*columns)
     if isinstance(table, str | os.PathLike):
-        return read_table(table, Dialect(), *columns)
+        return read_table(table, Dialect(sep, segmented=segmented), *columns)
     try:
         if isinstance(table, dict) or hasattr(table, "columns"):  # Arrow, pandas, polars
             return Stream.of_table(pa.table(table).replace_schema_metadata())

@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 import webencodings
 
-from phonotools.messages import DataError, UsageError
+from phonotools.messages import DataError, UsageError, note
 
 BLOCK_BYTES = 1 << 19
 MAX_LINE = 1 << 22
@@ -30,6 +30,8 @@ class Source:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self._unread = self.tail = b""
         self._ended = False  # a terminal would wait for a second Ctrl-D
+        if path == "-" and sys.stdin.isatty():
+            note("reading from the terminal; end with Ctrl-D, or see --help")
         try:
             self._file: IO[bytes] = (
                 sys.stdin.buffer if path == "-" else fileinput.hook_compressed(self.name, "rb")
