@@ -1,69 +1,104 @@
-"""An evaluation for people: the figures in a table, with their notes and settings below it."""
+"""The report on an evaluation: pt-eval's table, models with their intervals, or curves."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from phonotools.evaluation.settings import SEPARATOR
-from phonotools.reports.tables import Style, format_notes, format_number, format_table
+from phonotools.evaluation.evaluate import SCHEMA
+from phonotools.messages import DataError, UsageError, listing
+from phonotools.reports.contents.results import placed_rows
+from phonotools.reports.report import Report, several
+from phonotools.reports.text.evaluation import format_evaluation
+from phonotools.reports.text.tables import Style, section, whole_numbers
+from phonotools.streams.columns import numbers, texts
+from phonotools.streams.stream import Stream
 
-Row = dict[str, Any]
+if TYPE_CHECKING:
+    from phonotools.reports.pictures.canvas import Canvas
 
-
-def format_evaluation(table: pa.Table, style: Style = "text", *, wide: bool = False) -> str:
-    """Lay out the result of `evaluate`. `wide` gives a row per model and a column per metric."""
-    rows: list[Row] = table.to_pylist()
-    notes = list(dict.fromkeys(row["note"] for row in rows if row["note"]))
-    marks = {"": ""} | {note: f"({number})" for number, note in enumerate(notes, 1)}
-    lines = _wide(rows, marks) if wide else [_long(row, marks) for row in rows]
-    names = dict.fromkeys(name for line in lines for name in line)
-    columns = {name: [line.get(name, "") for line in lines] for name in names}
-    filled = pa.table({name: cells for name, cells in columns.items() if any(cells)})
-    below = [f"{marks[note]} {note}" for note in notes] + _settings(rows)
-    return format_table(filled, style) + format_notes(below, style)
-
-
-def _number(value: float | None, missing: str = "") -> str:
-    # A difference of rounding errors is 0, not 1.1e-16.
-    return missing if value is None else format_number(round(value, 12))
+VIEWS = ("wide", "intervals", "curve")
+_NUMERIC = ("value", "n", "low", "high", "p", "size")
+_AXES = {"theta": "threshold θ", "words": "words in the lexicon"}
 
 
-def _long(row: Row, marks: dict[str, str]) -> dict[str, str]:
-    return {
-        **{name: row[name] for name in ("group", "model", "metric")},
-        "value": _number(row["value"], "NA"),
-        **{name: _number(row[name]) for name in ("low", "high")},
-        "p": "" if row["p"] is None else format_number(row["p"]) if row["p"] else "<1e-300",
-        "n": str(row["n"]),
-        "unit": row["unit"],
-        "note": marks[row["note"]],
-    }
+def is_evaluation(stream: Stream) -> bool:
+    return {"model", "metric", "value"} <= set(stream.names) and "form" not in stream.names
 
 
-def _wide(rows: list[Row], marks: dict[str, str]) -> list[dict[str, str]]:
-    lines: dict[tuple[str, str], dict[str, str]] = {}
-    for row in rows:
-        start = {"group": row["group"], "model": row["model"], "n": str(row["n"])}
-        line = lines.setdefault((row["group"], row["model"]), start)
-        ends = "" if row["low"] is None else f"({_number(row['low'])}, {_number(row['high'])})"
-        cell = [_number(row["value"], "NA"), ends, marks[row["note"]]]
-        if str(row["n"]) != line["n"]:
-            cell.insert(2, f"n={row['n']}")
-        line[row["metric"]] = " ".join(filter(None, cell))
-    return list(lines.values())
+class EvaluationReport(Report):
+    def __init__(
+        self, stream: Stream, view: str | None = None, *, metric: str | Sequence[str] = ()
+    ) -> None:
+        self.view = view
+        batch = stream.collect()
+        with batch.locating():
+            if not len(batch.table):
+                raise DataError("the evaluation has no rows; check the command before")
+            if len(set(stream.names)) < len(stream.names):
+                raise DataError("two columns have the same name; rename one")
+            self.rows = _chosen(_typed(batch.table), metric)
+
+    def format(self, style: Style = "text") -> str:
+        self._check_view("wide")
+        if self.rows.column_names != SCHEMA.names:  # cut down, or with columns of the user's own
+            if self.view:
+                raise DataError("--view wide needs pt-eval's columns and no others; drop it")
+            return section("", self.rows, style)
+        return format_evaluation(self.rows, style, wide=self.view == "wide")
+
+    def table(self) -> pa.Table:
+        self._check_view()
+        return self.rows
+
+    def draw(self, canvas: "Canvas") -> None:
+        from phonotools.reports.pictures.curves import draw_curves
+        from phonotools.reports.pictures.intervals import draw_intervals
+
+        self._check_view("intervals", "curve")
+        rows = placed_rows(self.rows)
+        if any(abs(row[name] or 0) > 1e100 for row in rows for name in ("value", "low", "high")):
+            raise DataError("a figure is too large to draw; leave its metric out with --metric")
+        points = [row for row in rows if row["x"] is not None]
+        places = {(row["series"], row["x"]) for row in points}
+        is_curve = len(places) > len({series for series, _ in places})
+        if self.view == "intervals" or (self.view is None and not is_curve):
+            draw_intervals(canvas, rows)
+        elif len(axes := {row["axis"] for row in points}) == 1:
+            draw_curves(canvas, rows, _AXES[axes.pop()])
+        else:
+            raise DataError(
+                "a curve needs models called NAME-theta-θ, as pt-learn --sweep names them, or "
+                "else NAME-words-N or a column size; rename them, or give --view intervals"
+            )
+
+    def _check_view(self, *fitting: str) -> None:
+        if self.view not in (None, *fitting):
+            wanted = "text, markdown or latex" if self.view == "wide" else "a picture"
+            raise UsageError(f"--view {self.view} is for {wanted}; drop it, or change the format")
 
 
-def _settings(rows: list[Row]) -> list[str]:
-    """The settings of the whole run on one line, and then those that only some models have."""
-    parts = [(row, row["settings"].split(SEPARATOR)) for row in rows]
-    of_models = [set(each) for row, each in parts if row["kind"] == "model"] or [set()]
-    particular = set.union(*of_models) - set.intersection(*of_models)
-    owners: dict[str, dict[str, None]] = {}
-    for row, each in parts:
-        for part in each:
-            names = owners.setdefault(part, {})
-            if part in particular and row["kind"] == "model":
-                names[row["model"] + (f" in {row['group']}" if row["group"] else "")] = None
-    shared = [part for part, names in owners.items() if not names]
-    own = [f"{', '.join(names)}: {part}" for part, names in owners.items() if names]
-    return [SEPARATOR.join([f"unit={rows[0]['unit']}", *shared]), *own]
+def _typed(table: pa.Table) -> pa.Table:
+    return pa.table(
+        {
+            name: _numbers(table[name], name) if name in _NUMERIC else texts(table[name])
+            for name in table.column_names
+        }
+    )
+
+
+def _numbers(column: pa.ChunkedArray, name: str) -> pa.Array:
+    values = pa.array(numbers(column, name), from_pandas=True)
+    return whole_numbers(values) if name in ("n", "size") else values
+
+
+def _chosen(rows: pa.Table, metric: str | Sequence[str]) -> pa.Table:
+    wanted = [name.strip() for each in several(metric) for name in each.split(",")]
+    present = pc.unique(rows["metric"]).to_pylist()
+    for name in wanted:
+        if name not in present:
+            raise DataError(
+                f"no row has the metric '{name}'; choose from {listing(present, 12, ', ')}"
+            )
+    return rows.filter(pc.is_in(rows["metric"], pa.array(wanted))) if wanted else rows

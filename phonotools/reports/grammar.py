@@ -16,9 +16,8 @@ from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import PREFIX, Tier
-from phonotools.reports.matrix import format_matrix
-from phonotools.reports.ordering import by_sonority
-from phonotools.reports.pairs import (
+from phonotools.reports.contents.ordering import by_sonority
+from phonotools.reports.contents.pairs import (
     MARKS,
     MAX_SIDE,
     QUANTITIES,
@@ -27,8 +26,9 @@ from phonotools.reports.pairs import (
     is_over_pairs,
     pairs_of,
 )
-from phonotools.reports.report import Report, caption, section, whole_numbers
-from phonotools.reports.tables import Style
+from phonotools.reports.report import Report
+from phonotools.reports.text.matrix import format_matrix
+from phonotools.reports.text.tables import Style, caption, section, whole_numbers
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas

@@ -16,8 +16,8 @@ from phonotools.phonology.features.charts import FeatureOption, features_for, lo
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import appearance, code_points
 from phonotools.phonology.words import as_words, count_column, row_counts
-from phonotools.reports.report import Report, section, whole_numbers
-from phonotools.reports.tables import Style
+from phonotools.reports.report import Report
+from phonotools.reports.text.tables import Style, section, whole_numbers
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 
@@ -29,7 +29,7 @@ UNCLASSIFIED = "unclassified"
 
 
 @dataclass(frozen=True)
-class Inventory(Report):
+class InventoryReport(Report):
     """`size` has one row. `segments` has a row for each segment, the most frequent first."""
 
     size: pa.Table
@@ -116,7 +116,7 @@ def take_inventory(
     count: Column | None = None,
     features: FeatureOption = None,
     grammar: Grammar | None = None,
-) -> Inventory:
+) -> InventoryReport:
     """Count a word list's segments, classify them, and mark the rare ones and the look-alikes.
 
     Given a grammar, a column says which segments it knows, and look-alikes
@@ -152,7 +152,7 @@ def take_inventory(
     }
     if known is not None:
         columns["known"] = [each in known for each in segments]
-    return Inventory(tally.size(), pa.table(columns), chart.source)
+    return InventoryReport(tally.size(), pa.table(columns), chart.source)
 
 
 def _amounts(counts: list[float]) -> pa.Array:

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from phonotools.messages import UsageError, check_choice, warn
-from phonotools.reports.tables import Style, escape, format_table
+from phonotools.messages import UsageError, check_choice
+from phonotools.reports.text.tables import Style, caption, section, whole_numbers  # noqa: F401
 from phonotools.streams.sources import FilePath
 from phonotools.streams.writer import FORMATS, open_output, write_table
 
@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 
     from phonotools.reports.pictures.canvas import Canvas
 
-STYLES: dict[str, Style] = {style: style for style in get_args(Style)}
+STYLES: dict[str, Style] = {"text": "text", "markdown": "markdown", "latex": "latex"}
 PICTURES = ("png", "svg", "pdf")
-MAX_ROWS = 5000
 _ENDINGS = {"md": "markdown", "tex": "latex"} | {each: each for each in (*FORMATS, *PICTURES)}
 _OTHER_ENDINGS = ("jpg", "jpeg", "gif", "tif", "tiff", "eps", "ps", "webp", "html", "csv", "xlsx")
 
@@ -29,7 +28,7 @@ class Report(ABC):
 
     @abstractmethod
     def format(self, style: Style = "text") -> str:
-        """The report as text, Markdown or LaTeX."""
+        """The report as text, Markdown, LaTeX or HTML."""
 
     @abstractmethod
     def table(self) -> pa.Table:
@@ -66,6 +65,10 @@ class Report(ABC):
     def __str__(self) -> str:
         return self.format()
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return self.format("html")
+
 
 def output_format(path: FilePath | None, to: str | None, font: str | None = None) -> str | None:
     """The format that the user chose, by name or by a file's ending, if it can be written."""
@@ -89,34 +92,12 @@ def _require_matplotlib() -> None:
         raise UsageError("pictures need matplotlib; run: pip install matplotlib")
 
 
-def caption(text: str, style: Style) -> str:
-    """A line of prose between tables. In LaTeX it is a comment, as authors write their own."""
-    return (f"% {escape(text, 'text')}" if style == "latex" else escape(text, style)) + "\n"
-
-
-def section(title: str, rows: pa.Table, style: Style) -> str:
-    """A table under its caption. Nobody reads past MAX_ROWS, and laying more out takes long."""
-    if len(rows) > MAX_ROWS:
-        warn(f"showing the first {MAX_ROWS:,} of {len(rows):,} rows; --to tsv gives all")
-        title = f"{title} (the first {MAX_ROWS:,} of {len(rows):,} rows)".lstrip()
-    parts = [caption(title, style)] if title else []
-    return "\n".join(parts + [format_table(rows[:MAX_ROWS], style)] * bool(len(rows) or not title))
-
-
-def whole_numbers(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """Counts as integers, unless some are fractional or too large."""
-    try:
-        return values.cast(pa.int64())
-    except pa.ArrowInvalid:
-        return values
-
-
 def several(option: Any) -> list[Any]:
     """An option that may be given once, several times or not at all."""
     return [option] if isinstance(option, str | int) else list(option or ())
 
 
-class Rows(Report):
+class RowsReport(Report):
     """Any table as it stands."""
 
     def __init__(self, rows: pa.Table, advice: str = "drop --view, or write a table") -> None:

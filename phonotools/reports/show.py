@@ -9,10 +9,10 @@ from phonotools.grammars.grammar import Grammar
 from phonotools.messages import UsageError, check_choice
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import is_grammar
+from phonotools.reports import evaluation, judgements
 from phonotools.reports import grammar as grammars
-from phonotools.reports import results, scores
 from phonotools.reports.inventory import take_inventory
-from phonotools.reports.report import Report, Rows, several
+from phonotools.reports.report import Report, RowsReport, several
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular, as_stream
 
@@ -64,17 +64,19 @@ def show(
         return grammars.GrammarReport(read_grammar(data), view, **chosen)
     if view == "rows":
         options("--view rows", ["rows"])
-        return Rows(data.collect().table)
-    if results.is_evaluation(data):
-        chosen = options("an evaluation", (*results.VIEWS, "rows"), "metric")
-        return results.EvaluationReport(data, view, **chosen)
+        return RowsReport(data.collect().table)
+    if evaluation.is_evaluation(data):
+        chosen = options("an evaluation", (*evaluation.VIEWS, "rows"), "metric")
+        return evaluation.EvaluationReport(data, view, **chosen)
     if gold is not None:
-        return scores.ScoresReport(data, view, **options("judged words", scores.VIEWS, *_JUDGING))
-    if view in scores.VIEWS or asked.keys() & _JUDGING:
+        return judgements.JudgementsReport(
+            data, view, **options("judged words", judgements.VIEWS, *_JUDGING)
+        )
+    if view in judgements.VIEWS or asked.keys() & _JUDGING:
         raise UsageError("this needs the judgements; name their column with --gold")
     chosen = options("words", ("inventory", "rows"), "form", "count", "features", "grammar")
     if not asked and any(name.startswith("score:") for name in data.names):
-        return Rows(data.collect().table, "name the column of judgements with --gold")
+        return RowsReport(data.collect().table, "name the column of judgements with --gold")
     if grammar is not None:
         chosen["grammar"] = read_grammar(grammar)
     return take_inventory(data, **chosen)

@@ -6,6 +6,7 @@ import pytest
 from phonotools.learners.registry import learn
 from phonotools.messages import DataError
 from phonotools.reports.inventory import take_inventory
+from phonotools.streams.stream import BATCH_ROWS
 
 WORDS = ["g a", "g a", "g a ˥", "ɡ a $"]
 
@@ -44,3 +45,14 @@ def test_segments_stay_text(style):
 def test_no_words():
     with pytest.raises(DataError, match="no words"):
         take_inventory([])
+
+
+def test_rare_means_seen_at_most_twice():
+    assert take_inventory(["a a a p p t"]).segments["rare"].to_pylist() == [False, True, True]
+
+
+def test_every_batch_is_counted():
+    inventory = take_inventory(["p a t a"] + ["p a"] * BATCH_ROWS + ["i"])
+    size = inventory.size.to_pylist()[0]
+    assert (size["rows"], size["distinct"], size["longest"]) == (BATCH_ROWS + 2, 3, 4)
+    assert inventory.segments["tokens"][0].as_py() == BATCH_ROWS + 2

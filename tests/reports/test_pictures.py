@@ -157,3 +157,22 @@ def test_without_matplotlib(sh):
     assert "Size" in sh(script, "p a\n").out
     message = sh(f"{script} -o a.png", "p a\n", status=2).err
     assert message == "pt-show: pictures need matplotlib; run: pip install matplotlib\n"
+
+
+def test_the_largest_weights_are_drawn_whichever_their_sign():
+    weights = [-9, *np.linspace(0.1, 5, 50)]
+    rows = pa.table({"factor": [f"p t s{n}" for n in range(51)], "weight": weights})
+    drawn = [bar.get_width() for bar in show(rows, "rows").figure().axes[0].patches]
+    assert drawn == pytest.approx([*weights[:-40:-1], -9])
+
+
+def test_each_label_has_its_shares_of_the_statuses():
+    table = {"form": list("ptkbd"), "ok": list("nnnny"), "score:g": [0, 0, 0, 1, 1]}
+    bars = show(table, gold="ok", positive="y").figure().axes[0].patches
+    assert [bar.get_height() for bar in bars] == [25, 100, 75, 0]
+
+
+def test_a_heat_map_has_the_first_segment_down():
+    rows = pa.table({"factor": ["p a", "a a"], "weight": [3, 1]})
+    (mesh, *_) = show(rows, segments="p a").figure().axes[0].collections
+    assert mesh.get_array().tolist() == [[0, 3], [0, 1]]

@@ -3,6 +3,7 @@
 import random
 import shutil
 from itertools import pairwise, product
+from xml.etree import ElementTree
 
 import pyarrow as pa
 import pytest
@@ -11,9 +12,9 @@ from helpers.samples import AWKWARD, RATED
 
 import phonotools as pt
 from phonotools.evaluation.evaluate import evaluate
-from phonotools.reports.evaluation import format_evaluation
-from phonotools.reports.report import MAX_ROWS
 from phonotools.reports.show import restate, show
+from phonotools.reports.text.evaluation import format_evaluation
+from phonotools.reports.text.tables import MAX_ROWS
 
 
 def cells(grammar, view="matrix", **options):
@@ -190,3 +191,30 @@ def test_the_command(sh, tmp_path):
     assert "cannot write .jpg" in sh("pt-show g.arrow -o g.jpg", status=2).err
     assert "empty" in sh("pt-show -o g.md", status=1).err
     assert not (tmp_path / "g.md").exists()
+
+
+def test_the_commonest_exceptions_come_first():
+    rows = {"factor": ["p t", "t p", "p p", "t t"], "observed": [1, 5, 0, 9]}
+    text = str(show(pa.table(rows | {"status": ["illicit"] * 3 + ["licit"]})))
+    listed = text.partition("attested but banned: 2 factors")[2].splitlines()[4:]
+    assert [line.split() for line in listed] == [["t", "p", "5"], ["p", "t", "1"]]
+
+
+def test_the_text_matrix_has_the_first_segment_down():
+    grammar = pa.table({"factor": ["p a"], "status": ["illicit"]})
+    lines = str(show(grammar, segments="p a")).splitlines()[-3:]
+    assert [line.split() for line in lines] == [["p", "a"], ["p", "+", "-"], ["a", "+", "+"]]
+
+
+def test_a_wide_evaluation_has_each_figure_with_its_interval():
+    results = evaluate(RATED, "rating", bootstrap=20, metric="pearson")
+    row = results.to_pylist()[0]
+    assert "{value:.3f} ({low:.3f}, {high:.3f})".format(**row) in str(show(results, "wide"))
+
+
+def test_a_notebook_shows_tables_in_which_text_stays_text():
+    words = ["<b> & a", "a <b>"]
+    for data in (words, pt.learn(words), evaluate(RATED, "rating")):
+        page = ElementTree.fromstring(f"<div>{show(data)._repr_html_()}</div>")
+        assert page.findall("table/tbody/tr/td")
+        assert not page.findall(".//b")

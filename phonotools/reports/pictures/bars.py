@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 from phonotools.factors.window_costs import on_tier
 from phonotools.messages import DataError
-from phonotools.reports.pairs import MAX_SIDE
+from phonotools.reports.contents.pairs import MAX_SIDE
 from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, POINTS, WARM, Canvas
 from phonotools.streams.arrays import to_numpy
 

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from phonotools.messages import DataError, note
+from phonotools.reports.contents.results import Row, values_of
 from phonotools.reports.pictures.canvas import Canvas, check_count, series_style
-from phonotools.reports.pictures.intervals import footnote, metric_title, values_of
-from phonotools.reports.results import Row
+from phonotools.reports.pictures.intervals import footnote, metric_title
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
 

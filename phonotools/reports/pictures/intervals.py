@@ -1,14 +1,13 @@
 """Models with their intervals, and below them the paired differences."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.lines import Line2D
 
 from phonotools.messages import DataError
+from phonotools.reports.contents.results import Row, values_of
 from phonotools.reports.pictures.canvas import INK, Canvas, check_count, series_style
-from phonotools.reports.results import Row
 
 _TITLES = {
     "pearson": "Pearson’s r",
@@ -82,10 +81,6 @@ def _panel(
     axes.margins(x=0.1)
     axes.locator_params("x", nbins=3 if across > 2 else 5)
     axes.grid()
-
-
-def values_of(column: str, rows: Iterable[Row]) -> list[str]:
-    return list(dict.fromkeys(row[column] for row in rows))
 
 
 def metric_title(canvas: Canvas, metric: str) -> str:

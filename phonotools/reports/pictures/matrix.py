@@ -11,7 +11,14 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from phonotools.grammars.grammar import LICIT, MARGINAL
-from phonotools.reports.pairs import BANNED, EXCEPTION, MARKS, QUANTITIES, UNATTESTED, Pairs
+from phonotools.reports.contents.pairs import (
+    BANNED,
+    EXCEPTION,
+    MARKS,
+    QUANTITIES,
+    UNATTESTED,
+    Pairs,
+)
 from phonotools.reports.pictures.canvas import (
     DARK,
     FAINT,

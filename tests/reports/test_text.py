@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from wcwidth import wcswidth
 
-from phonotools.reports.tables import format_table
+from phonotools.reports.text.tables import format_table
 
 AWKWARD = ["[+son] a", "* b", "_ & % \\ | $ < > # { } ~ ^", "\" ' ` -- ?`", "01"]
 

@@ -6,9 +6,8 @@ import numpy as np
 import pyarrow as pa
 from wcwidth import wcswidth
 
-from phonotools.reports.pairs import MARKS, QUANTITIES, Pairs
-from phonotools.reports.report import caption
-from phonotools.reports.tables import Style, format_notes, format_number, format_table
+from phonotools.reports.contents.pairs import MARKS, QUANTITIES, Pairs
+from phonotools.reports.text.tables import Style, caption, format_notes, format_number, format_table
 
 
 def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
@@ -30,7 +29,7 @@ def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
     if style == "text":
         return f"{caption(heading, style)}\n{_aligned([['', *pairs.seconds], *lines], pairs)}"
     text = format_table(pa.table(list(zip(*lines, strict=True)), ["", *pairs.seconds]), style)
-    if style == "markdown":
+    if style != "latex":
         return f"{caption(heading, style)}\n{text}"
     if not quantity:
         text = re.sub(r"(?<=\\begin\{tabular\}\{)[lr]+", "l" + "c" * len(cells), text)

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 from phonotools.evaluation.metrics import Sample, measure
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, STATUS_SCORES
 from phonotools.messages import DataError, plural, warn
+from phonotools.reports.contents.judged import Judged
 from phonotools.reports.pictures.canvas import (
     DARK,
     INK,
@@ -20,30 +21,29 @@ from phonotools.reports.pictures.canvas import (
     check_count,
     series_style,
 )
-from phonotools.reports.pictures.labels import label_points
-from phonotools.reports.scores import Judged
+from phonotools.reports.pictures.point_names import name_points
 from phonotools.streams.arrays import Floats, Ints
 
 _HEIGHT, _MOST_BOXES, _MOST_SHAPES = 2.2, 12, 5000
 _STATUS_OF = {score: status for status, score in STATUS_SCORES.items()}
 
 
-def draw_judged(canvas: Canvas, judged: Judged, view: str | None, labels: bool) -> None:
+def draw_judged(canvas: Canvas, judged: Judged, view: str | None, named: bool) -> None:
     """A panel for each model."""
     check_count(len(judged.samples), "models", "--score")
     check_count(len(judged.groups), "groups", "--where", 6)
     gold_title = canvas.legible(judged.gold_title, 40)
     for name, sample in judged.samples.items():
         is_categorical = bool(np.isin(sample.score, list(_STATUS_OF)).all())
-        if judged.classes:
+        if judged.labels:
             by_label = _statuses_by_label if is_categorical else _scores_by_label
-            axes = by_label(canvas, sample, judged.classes)
+            axes = by_label(canvas, sample, judged.labels)
             axes.set(xlabel=gold_title, title=canvas.legible(name, 30))
             continue
-        if view == "box" or (view is None and is_categorical and not labels):
+        if view == "box" or (view is None and is_categorical and not named):
             axes = _ratings_by_score(canvas, sample, judged.group_of_item, is_categorical)
         else:
-            axes = _scatter(canvas, sample, judged, labels)
+            axes = _scatter(canvas, sample, judged, named)
         axes.set(ylabel=gold_title, title=f"{canvas.legible(name, 30)}\n{_fit(sample)}")
     if any(judged.groups):
         for index, name in enumerate(judged.groups):
@@ -83,8 +83,8 @@ def _finite(scores: Floats) -> tuple[Any, str]:
     return finite, f" ({lost:,} infinite, not drawn)" if lost else ""
 
 
-def _scatter(canvas: Canvas, sample: Sample, judged: Judged, labels: bool) -> Axes:
-    axes = canvas.panel(2.8, 3.2) if labels else canvas.panel(_HEIGHT, _HEIGHT)
+def _scatter(canvas: Canvas, sample: Sample, judged: Judged, named: bool) -> Axes:
+    axes = canvas.panel(2.8, 3.2) if named else canvas.panel(_HEIGHT, _HEIGHT)
     drawn, remark = _finite(sample.predictor)
     x, y = sample.predictor[drawn], sample.gold[drawn]
     _points(axes, x, y, judged.group_of_item[drawn])
@@ -96,10 +96,10 @@ def _scatter(canvas: Canvas, sample: Sample, judged: Judged, labels: bool) -> Ax
     scale = "score" if sample.temperature is None else f"exp(score / {sample.temperature:g})"
     axes.set_xlabel(scale.replace(" / 1)", ")") + remark)
     axes.locator_params(nbins=5)
-    if labels:
+    if named:
         axes.margins(x=0.25)
         names = [name for name, kept in zip(judged.names, drawn, strict=True) if kept]
-        label_points(canvas, axes, x, y, names)
+        name_points(canvas, axes, x, y, names)
     if len(x) and np.isin(x, list(_STATUS_OF)).all():
         axes.set_xticks(np.unique(x))
     return axes
@@ -115,16 +115,16 @@ def _ratings_by_score(canvas: Canvas, sample: Sample, groups: Ints, is_categoric
     return axes
 
 
-def _scores_by_label(canvas: Canvas, sample: Sample, classes: list[str]) -> Axes:
+def _scores_by_label(canvas: Canvas, sample: Sample, labels: list[str]) -> Axes:
     drawn, remark = _finite(sample.score)
-    names, box = np.unique(classes, return_inverse=True)
+    names, box = np.unique(labels, return_inverse=True)
     axes = _boxes(canvas, names.tolist(), box[drawn], sample.score[drawn], 0 * box[drawn])
     axes.set_ylabel("score" + remark)
     return axes
 
 
-def _statuses_by_label(canvas: Canvas, sample: Sample, classes: list[str]) -> Axes:
-    names, bar = np.unique(classes, return_inverse=True)
+def _statuses_by_label(canvas: Canvas, sample: Sample, labels: list[str]) -> Axes:
+    names, bar = np.unique(labels, return_inverse=True)
     axes, base = _columns(canvas, names.tolist(), bar), np.zeros(len(names))
     for status, shade in ((LICIT, DARK), (MARGINAL, MIDDLE), (ILLICIT, LIGHT)):
         counts = np.bincount(bar, sample.score == STATUS_SCORES[status])

@@ -26,7 +26,7 @@ _PLACES = [
 ]
 
 
-def label_points(canvas: Canvas, axes: Axes, x: Floats, y: Floats, names: list[str]) -> None:
+def name_points(canvas: Canvas, axes: Axes, x: Floats, y: Floats, names: list[str]) -> None:
     """Name as many points as there is room for, first those farthest from the rest."""
     if len(x) > _MOST_POINTS:
         raise DataError(f"--labels is for up to {_MOST_POINTS:,} items; drop it, or give --by")
