@@ -10,7 +10,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource, features_for
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import TierSpec
-from phonotools.streams.arrays import Mask
+from phonotools.streams.arrays import Ints, Mask, count_before
 from phonotools.syllables.structure import BOUNDARY, quality, word_starts
 
 ALL = "all"
@@ -78,6 +78,14 @@ class Nuclei:
 
     def preceding(self, tokens: Mask) -> Mask:
         return np.asarray(np.roll(tokens, -1) & self.inside[1:])
+
+    def medial_clusters(self) -> tuple[Ints, Ints]:
+        """Where the consonants between two nuclei of a piece start and end. There may be none."""
+        starts = np.flatnonzero(self.nuclear & ~self.joined)
+        ends = np.flatnonzero(self.nuclear & ~self.preceding(self.joined)) + 1
+        piece = count_before(~self.inside, starts + 1)
+        not_last = np.flatnonzero(piece[:-1] == piece[1:])
+        return ends.take(not_last), starts.take(not_last + 1)
 
     def join_all(self) -> None:
         self.joined |= self.nuclear & self.following(self.nuclear)

@@ -10,8 +10,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Ints, Mask, count_before
 
 BOUNDARY = "."
-# A role is the sum of 1 if the nucleus has begun and 2 if it has not yet ended.
-ROLES = ("?", "C", "O", "N")
+ROLES = ("?", "C", "O", "N")  # in a syllable with no nucleus; coda; onset; nucleus
 ROLE_SYMBOLS = (*ROLES, "-", BOUNDARY)  # the last two: a mark such as a tone, and a given dot
 # A syllable with no nucleus is taken for an onset.
 PARTS = {"onset": "?O", "nucleus": "N", "coda": "C", "rime": "NC"}
@@ -41,18 +40,32 @@ class Syllables:
 
     @cached_property
     def roles(self) -> Ints:
-        """Each token's place in ROLES."""
-        so_far = np.zeros(len(self.nuclear) + 1, np.int32)
+        """Each token's place in ROLES, by whether its syllable's nucleus has begun and ended.
+
+        syllable    s t a i n
+        begun       0 0 1 1 1
+        unfinished  1 1 1 1 0
+        role        O O N N C
+        """
+        so_far = np.zeros(len(self.nuclear) + 1, np.int32)  # nuclear tokens before each token
         np.cumsum(self.nuclear, out=so_far[1:])
         at_cuts, lengths = so_far[self.each.offsets], self.each.lengths
         begun = so_far[1:] > np.repeat(at_cuts[:-1], lengths)
         unfinished = so_far[:-1] < np.repeat(at_cuts[1:], lengths)
         return np.asarray(begun + 2 * unfinished.view(np.int8))
 
+    @cached_property
+    def has_nucleus(self) -> Mask:
+        """Which words have one."""
+        return np.diff(count_before(self.nuclear, self.words.offsets)) > 0
+
+    def tokens_as(self, roles: str) -> Mask:
+        """Which tokens have one of these roles, such as `NC` for the rimes."""
+        return np.array([role in roles for role in ROLES]).take(self.roles)
+
     def part(self, name: str) -> Corpus:
         """One of PARTS for each syllable."""
-        wanted = np.array([role in PARTS[name] for role in ROLES])
-        return self.each.keep_tokens(wanted.take(self.roles))
+        return self.each.keep_tokens(self.tokens_as(PARTS[name]))
 
 
 def cut(words: Corpus, places: Ints) -> Corpus:
@@ -64,17 +77,19 @@ def cut(words: Corpus, places: Ints) -> Corpus:
 
 def word_starts(words: Corpus) -> Mask:
     """Which tokens begin a word; one more cell, at the end, is true."""
-    starts = np.zeros(len(words.values) + 1, bool)
-    starts[words.offsets] = True
-    return starts
+    return mask_at(words.offsets, len(words.values) + 1)
+
+
+def mask_at(places: Ints, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[places] = True
+    return mask
 
 
 def breaks_at(marks: Mask, is_sound: Mask, sounds: Corpus) -> Mask:
     """Which of the `sounds`, the tokens kept by `is_sound`, follow a mark inside their word."""
-    breaks = np.zeros(len(sounds.values) + 1, bool)
-    breaks[count_before(is_sound, np.flatnonzero(marks))] = True
-    breaks[sounds.offsets] = False
-    return breaks[:-1]
+    after_marks = mask_at(count_before(is_sound, np.flatnonzero(marks)), len(sounds.values) + 1)
+    return (after_marks & ~word_starts(sounds))[:-1]
 
 
 def quality(vowel: str) -> str:

@@ -21,7 +21,7 @@ from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 from phonotools.syllables.nuclei import parse_diphthongs
 from phonotools.syllables.onsets import Cluster, parse_clusters
-from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, cut
+from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, Syllables, cut
 from phonotools.syllables.syllabifier import METHODS, Rules, Syllabifier
 
 
@@ -66,9 +66,7 @@ def add_syllables(
     def divide(table: pa.Table, corpus: Corpus) -> pa.Table:
         nonlocal vowelless, total
         parse, is_sound = syllabifier(corpus)
-        lacking = (np.diff(count_before(parse.nuclear, parse.words.offsets)) == 0) & (
-            corpus.lengths > 0
-        )
+        lacking = ~parse.has_nucleus & (corpus.lengths > 0)
         vowelless, total = vowelless + int(lacking.sum()), total + len(table)
         examples.extend(corpus.strings.filter(lacking)[: 3 - len(examples)].to_pylist())
         return (_long if long else _wide)(table, corpus, parse, is_sound)
@@ -115,15 +113,16 @@ def _texts(corpus: Corpus, parse: Syllables, is_sound: Mask) -> pa.Array:
     if is_sound.all():
         return parse.each.strings
     dots = corpus.tokens_in([BOUNDARY]) & ~is_sound
-    places = np.append(np.flatnonzero(is_sound), 0)
     marks = np.flatnonzero(dots | corpus.tokens_in(STRESS_MARKS) & ~is_sound)
-    np.minimum.at(places, count_before(is_sound, marks), marks)
-    return cut(corpus.keep_tokens(~dots), count_before(~dots, places[:-1][parse.breaks])).strings
+    # A syllable that begins with a sound would be cut there, or at the first such mark before it.
+    cuts = np.append(np.flatnonzero(is_sound), 0)
+    np.minimum.at(cuts, count_before(is_sound, marks), marks)
+    return cut(corpus.keep_tokens(~dots), count_before(~dots, cuts[:-1][parse.breaks])).strings
 
 
 def _wide(table: pa.Table, corpus: Corpus, parse: Syllables, is_sound: Mask) -> pa.Table:
     syllables = join_runs(_texts(corpus, parse, is_sound), parse.offsets, f" {BOUNDARY} ")
-    roles = corpus.tokens_in([BOUNDARY]) + np.int32(len(ROLES))
+    roles = np.where(corpus.tokens_in([BOUNDARY]), *map(ROLE_SYMBOLS.index, (BOUNDARY, "-")))
     roles[is_sound] = parse.roles
     letters = Corpus(ROLE_SYMBOLS, roles, corpus.offsets, corpus.counts).strings
     return with_column(with_column(table, "syllables", syllables), "roles", letters)

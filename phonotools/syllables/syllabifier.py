@@ -21,7 +21,7 @@ from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offset
 from phonotools.syllables import onsets
 from phonotools.syllables.nuclei import Nuclei, Sounds
 from phonotools.syllables.onsets import Cluster, Legality
-from phonotools.syllables.structure import BOUNDARY, Syllables, breaks_at, cut, quality, word_starts
+from phonotools.syllables.structure import BOUNDARY, Syllables, breaks_at, cut, mask_at, quality
 
 METHODS = ("english", "lexicon", "sonority")
 
@@ -73,8 +73,8 @@ class Syllabifier:
         if not self._lacks_dots:  # so far, a boundary parts every two syllables
             given = self._given(sample, is_sound, words, sounds)
             nuclei = Nuclei(cut(words, np.flatnonzero(given)), sounds.vowels)
-            runs = nuclei.nuclear & ~nuclei.following(nuclei.nuclear)
-            self._lacks_dots |= bool((nuclei.pieces.keep_tokens(runs).lengths > 1).any())
+            nuclei.join_all()
+            self._lacks_dots = len(nuclei.medial_clusters()[0]) > 0
         if self.method == "lexicon":
             nuclei = Nuclei(words, sounds.vowels)
             for consonant in self.rules.syllabic:
@@ -100,18 +100,14 @@ class Syllabifier:
         words = corpus.keep_tokens(is_sound)
         breaks = self._given(corpus, is_sound, words, sounds)
         nuclei = self._nuclei(words, breaks, sounds)
-        # Each gap lies between the end of one nucleus and the start of the next in the same piece.
-        starts = np.flatnonzero(nuclei.nuclear & ~nuclei.joined)
-        ends = np.flatnonzero(nuclei.nuclear & ~nuclei.preceding(nuclei.joined)) + 1
-        medial = np.flatnonzero(np.diff(count_before(~nuclei.inside, starts + 1)) == 0)
-        starts, ends = starts.take(medial + 1), ends.take(medial)
-        sizes = self._onset_sizes(words, ends, starts - ends, sounds)
+        starts, ends = nuclei.medial_clusters()
+        onset_starts = ends - self._onset_sizes(words, starts, ends - starts, sounds)
         if self.method == "english":  # an s before a consonant closes a stressed lax syllable
             lax = words.tokens_in(onsets.lax_vowels(sounds.vowels))
-            lax &= self._stressed(corpus, is_sound, nuclei.nuclear)
-            closing = lax[ends - 1] & onsets.english_tokens(words, "S")[ends]
-            sizes -= closing & (sizes > 1) & (sizes == starts - ends)
-        breaks[starts - sizes] = True
+            after_lax = (lax & _stressed(corpus, is_sound, nuclei.nuclear))[starts - 1]
+            s_cluster = onsets.english_tokens(words, "S")[starts] & (ends - starts > 1)
+            onset_starts += after_lax & s_cluster & (onset_starts == starts)
+        breaks[onset_starts] = True
         return Syllables(words, breaks, nuclei.nuclear), is_sound
 
     def report(self) -> None:
@@ -137,9 +133,9 @@ class Syllabifier:
         breaks = breaks_at(corpus.tokens_in([BOUNDARY]), is_sound, words)
         if self.stress_divides:
             marked = breaks_at(corpus.tokens_in(STRESS_MARKS) & ~is_sound, is_sound, words)
-            vowels = words.tokens_in(sounds.vowels)
-            roles = Syllables(words, breaks, vowels).roles
-            breaks |= marked & (np.roll(roles, 1) & 1 > 0) & (roles & 2 > 0)
+            dotted = Syllables(words, breaks, words.tokens_in(sounds.vowels))
+            vowel_before, vowel_after = np.roll(dotted.tokens_as("NC"), 1), dotted.tokens_as("ON")
+            breaks |= marked & vowel_before & vowel_after
         return breaks
 
     def _nuclei(self, words: Corpus, breaks: Mask, sounds: Sounds) -> Nuclei:
@@ -150,8 +146,8 @@ class Syllabifier:
             nuclei.join(diphthong)
         nuclei.add_semivowels()
         if self.method == "english":  # j after two consonants
-            inner_consonant = ~nuclei.nuclear & ~word_starts(words)[1:]
-            after_two = np.roll(inner_consonant, 1) & np.roll(inner_consonant, 2)
+            whole = Nuclei(words, ())  # the two may stand before a given boundary
+            after_two = whole.following(~nuclei.nuclear & whole.following(~nuclei.nuclear))
             nuclei.add_onglides(onsets.english_tokens(words, "Y") & after_two)
         for consonant in self.rules.syllabic:
             nuclei.add_syllabic(consonant)
@@ -185,10 +181,12 @@ class Syllabifier:
             )
         return onsets.listed(self.method)
 
-    def _stressed(self, corpus: Corpus, is_sound: Mask, nuclear: Mask) -> Mask:
-        """Vowels that bear a mark of stress, or are the first after one."""
-        bearers = [s for s in corpus.segments if s[-1] in "12" or set(s) & set(STRESS_MARKS)]
-        after = count_before(is_sound, np.flatnonzero(corpus.tokens_in(bearers)))
-        stressed = np.zeros(len(nuclear) + 1, bool)
-        stressed[np.append(np.flatnonzero(nuclear), len(nuclear))[count_before(nuclear, after)]] = 1
-        return stressed[:-1]
+
+def _stressed(corpus: Corpus, is_sound: Mask, nuclear: Mask) -> Mask:
+    """The vowels that bear a mark of stress, or are the first after one."""
+    marks = corpus.tokens_in(
+        each for each in corpus.segments if each[-1] in "12" or set(each) & set(STRESS_MARKS)
+    )
+    sounds_before = count_before(is_sound, np.flatnonzero(marks))
+    vowels_before, vowels = count_before(nuclear, sounds_before), np.flatnonzero(nuclear)
+    return mask_at(vowels[vowels_before[vowels_before < len(vowels)]], len(nuclear))

@@ -18,7 +18,7 @@ from phonotools.phonology.features import arpabet
 from phonotools.phonology.features.charts import FeatureSource
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier, parse_vowels, vowels_among
-from phonotools.streams.arrays import Mask, count_before, distinct
+from phonotools.streams.arrays import sum_by
 from phonotools.syllables.nuclei import Sounds
 from phonotools.syllables.structure import BOUNDARY, Syllables, breaks_at, quality
 from phonotools.syllables.syllabifier import Rules, Syllabifier
@@ -67,10 +67,9 @@ class TrainingSyllables:
         parts = self.parse.part(part)
         if part != "onset":
             parts = parts.take(self.parse.part("nucleus").lengths > 0)
-        found, places = distinct(parts.strings)
+        found, observed = sum_by(parts.strings, parts.counts)
         sequences = [tuple(each.split()) for each in found.to_pylist()]
-        observed = rounded(np.bincount(places, parts.counts).astype(float))
-        return part_rows(part, sequences, status=[LICIT] * len(found), observed=observed)
+        return part_rows(part, sequences, status=[LICIT] * len(found), observed=rounded(observed))
 
     def grammar(self, tables: Iterable[pa.Table], **fields: Any) -> Grammar:
         """The grammar of these rows, and of bans on the vowels that never occur."""
@@ -118,7 +117,7 @@ def _parse(lexicon: Lexicon, vowels: tuple[str, ...] | None) -> Syllables:
 
 
 def _with_nuclei(parse: Syllables) -> Syllables:
-    has_nucleus: Mask = np.diff(count_before(parse.nuclear, parse.words.offsets)) > 0
+    has_nucleus = parse.has_nucleus
     if not has_nucleus.any():
         raise DataError("no word has a vowel; give whole words, or name the vowels with --vowels")
     if has_nucleus.all():

@@ -95,13 +95,11 @@ class Subdivision:
             return None
         passing = self.passed[rows]
         observed = [len(set(column)) for column in self.grid[rows[passing]].T.tolist()]
-        position = int(
-            np.argmax(np.where(dividing.any(axis=1), classes.sum(axis=1) - observed, -1))
-        )
-        counts = have[passing, position].sum(axis=0) * (len(rows) + 1) + have[:, position].sum(
-            axis=0
-        )
-        return position, int(np.argmax(counts * dividing[position]))
+        unobserved = classes.sum(axis=1) - observed
+        position = int(np.argmax(np.where(dividing.any(axis=1), unobserved, -1)))
+        of_passing, of_all = have[passing, position].sum(axis=0), have[:, position].sum(axis=0)
+        values = np.flatnonzero(dividing[position]).tolist()
+        return position, max(values, key=lambda value: (of_passing[value], of_all[value]))
 
     def _label(self, shared: Mask) -> str:
         """A short bundle for the class: each value added is the one that narrows it most."""
