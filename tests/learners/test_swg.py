@@ -68,6 +68,25 @@ def test_classes_license_more_than_segments_do():
     assert scored(tests, pt.learn(words, "swg", generalize=True)) == [1, 1, 1]
 
 
+def test_a_licit_class_takes_in_what_fits_it_from_other_branches(tmp_path):
+    """x goes down the branch [+f], and fails there; the other branch is [+g], which x fits."""
+    values = dict.fromkeys("bcdfghjklm", "+\t0") | {"x": "+\t+", "p": "-\t+"}
+    values |= dict.fromkeys("rs", "0\t+")
+    lines = "".join(f"{segment}\t{row}\n" for segment, row in values.items())
+    (tmp_path / "f.tsv").write_text("\tf\tg\n" + lines)
+    rows = rows_of(pt.learn(lexicon("bcdfprs", "ghjklmx"), "swg", features=tmp_path / "f.tsv"))
+    assert [rows["x"][name] for name in ("status", "M", "class")] == ["licit", 1, "[+g]"]
+
+
+def test_counts_are_summed_and_unseen_vowels_are_banned(tmp_path):
+    (tmp_path / "f.tsv").write_text("\tsyllabic\nt\t-\na\t+\ni\t+\n")
+    words = pa.table({"form": ["t a", "t a t a", "a"], "count": [3, 2, 1]})
+    for model in ("gross", "swg"):
+        grammar = pt.learn(pt.syllabify(words), model, features=tmp_path / "f.tsv")
+        assert {each: row["observed"] for each, row in rows_of(grammar).items()} == {"": 1, "t": 7}
+        assert rows_of(grammar, "nucleus")["i"]["status"] == "illicit"
+
+
 def test_segments_with_equal_features_answer_for_themselves(tmp_path):
     (tmp_path / "f.tsv").write_text("\tvoice\np\t-\nt\t-\nb\t+\nd\t+\n")
     grammar = pt.learn(lexicon(["p"], ["t", "b", "d"]), "swg", features=tmp_path / "f.tsv")

@@ -1,6 +1,7 @@
 """pt-syllabify: English, other languages, and what the input already marks."""
 
 import random
+from itertools import product
 
 import pyarrow as pa
 import pytest
@@ -22,6 +23,7 @@ def test_english():
         "N AH1 M . B ER0",
         "R IH1 NG . ER0",
         "AH0 . L AE1 S . K AH0",  # s closes a stressed lax syllable
+        "M IH1 S . F R EY2 M",  # only one consonant moves
         "AH0 . S T R EY1",
         "IY1 . S T ER0",
         "L EH1 . S AH0 N",
@@ -61,6 +63,13 @@ def test_onsets_from_the_lexicon_have_a_floor():
     assert divided(words, floor=1)[0] == "n u . m b e r"
 
 
+def test_the_floor_rises_with_the_lexicon():
+    others = [f"t a {' '.join(each)}" for each in product("aeiou", repeat=5)]
+    words = ["a m b a", "m b a", "m b i"]
+    assert divided(words + others[:1900])[0] == "a . m b a"
+    assert divided(words + others)[0] == "a m . b a"
+
+
 def test_the_lexicon_is_read_to_its_end():
     assert divided(["a t r a"] * 40_000 + ["t r a", "t r i"])[0] == "a . t r a"
 
@@ -94,6 +103,7 @@ def test_given_boundaries_stand():
     assert divided(whole) == whole
     assert divided(["a t . a t a", ". k a i . ."]) == ["a t . a . t a", "k a . i"]
     assert divided(["a ˈ p t a", "s ˈ t a"]) == ["a . ˈ p t a", "s ˈ t a"]
+    assert divided(["a ˈ t"]) == ["a ˈ t"]
     assert divided(["a t ˈ a", "a ˈ i"]) == ["a . t ˈ a", "a . ˈ i"]  # the marks are on vowels
 
 
