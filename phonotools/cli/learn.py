@@ -1,120 +1,44 @@
 """pt-learn: learn a grammar from words."""
 
-from dataclasses import dataclass
+from dataclasses import field, make_dataclass
 from typing import Annotated, Any
 
 from typer import Option
 
 from phonotools.cli.command import Command
 from phonotools.cli.options import Count, Features, File, Form, Reading, Writing, choice, given
+from phonotools.learners import registry
+from phonotools.learners.declaration import flag
 from phonotools.messages import UsageError
 
-MODELS = "filter|attested|gross|swg|bufia|maxent|loglinear|ngram|neighbours"
+
+def _model_option(name: str) -> Any:
+    """An option of one or more models. It stays text until the chosen model reads it."""
+    uses = OPTIONS[name]
+    first, help = next(iter(uses.values())), registry.describe(uses)
+    if first.is_switch:
+        is_ever_on = any(each.default is not False for each in uses.values())
+        negation = f"/--no-{flag(name)[2:]}" if is_ever_on else ""
+        return Annotated[bool | None, Option(flag(name) + negation, help=help)]
+    if "|" in first.metavar:
+        return Annotated[str | None, choice(first.metavar, help, flag(name))]
+    return Annotated[str | None, Option(flag(name), metavar=first.metavar, help=help)]
 
 
-@dataclass(frozen=True)
-class ModelOptions:
-    """The options of all the models. Each model's `learn` says which it takes, and the defaults."""
-
-    k: Annotated[
-        int | None, Option("-k", metavar="N", help="The length of factors (2; loglinear 3).")
-    ] = None
-    edges: Annotated[
-        bool | None,
-        Option(
-            "--edges/--no-edges", help="Let factors include word edges (on, except for filter)."
-        ),
-    ] = None
-    theta_max: Annotated[
-        float | None,
-        Option(
-            metavar="θ",
-            help="filter (0.1), maxent (0.3): the last threshold on O/E; higher bans more.",
-        ),
-    ] = None
-    schedule: Annotated[
-        str | None, Option(metavar="θ,θ,…", help="filter: the thresholds to step through.")
-    ] = None
-    ban_weight: Annotated[
-        float | None, Option(metavar="W", help="filter: count banned factors at e^-W, not 0.")
-    ] = None
-    expect: Annotated[
-        str | None,
-        choice("uniform|initial", "filter: expect words evenly, or given their first segment."),
-    ] = None
-    relation: Annotated[
-        str | None,
-        choice("successor|precedence", "attested, bufia: substrings or subsequences."),
-    ] = None
-    classes: Annotated[
-        bool | None, Option("--classes", help="filter: ban pairs of natural classes.")
-    ] = None
-    polarity: Annotated[
-        str | None,
-        choice("negative|positive", "bufia: list banned or allowed patterns."),
-    ] = None
-    max_features: Annotated[
-        int | None,
-        Option(metavar="N", help="bufia, maxent, --classes: the most features in a bundle."),
-    ] = None
-    prune: Annotated[
-        bool | None, Option("--prune/--no-prune", help="bufia: drop patterns that add nothing.")
-    ] = None
-    parts: Annotated[
-        str | None, choice("onset|coda|onset,coda", "swg: what is put to the tolerance test.")
-    ] = None
-    generalize: Annotated[
-        bool | None, Option("--generalize", help="swg: admit a licit class's unattested members.")
-    ] = None
-    segmental: Annotated[
-        bool | None, Option("--segmental", help="swg: test each sequence alone, with no features.")
-    ] = None
-    vowels: Annotated[
-        str | None,
-        Option(metavar="'a e i'", help="swg, gross: the vowels; for the others, see pt-tier."),
-    ] = None
-    max_constraints: Annotated[
-        int | None, Option(metavar="N", help="maxent: stop at this many constraints.")
-    ] = None
-    sigma: Annotated[
-        float | None,
-        Option(metavar="σ", help="maxent, loglinear: the width of the weights' prior."),
-    ] = None
-    constraints: Annotated[
-        str | None, Option(metavar="FILE", help="maxent: only fit the weights of these factors.")
-    ] = None
-    filter_theta: Annotated[
-        float | None, Option(metavar="θ", help="maxent: first drop the exceptions found at this θ.")
-    ] = None
-    smoothing: Annotated[
-        float | None, Option(metavar="α", help="ngram: what is added to each count.")
-    ] = None
-
-    def given(self) -> dict[str, Any]:
-        options = given(**vars(self))
-        if self.schedule is not None:
-            options["schedule"] = number_list(self.schedule, "--schedule")
-        return options
-
-
-def number_list(text: str, option: str) -> list[float]:
-    try:
-        return [float(part) for part in text.replace(",", " ").split()]
-    except ValueError:
-        raise UsageError(f"{option} takes numbers, as in 0.01,0.1,0.5; not '{text}'") from None
+OPTIONS = registry.all_options()
+ModelOptions = make_dataclass(
+    "ModelOptions", [(name, _model_option(name), field(default=None)) for name in OPTIONS]
+)
+ModelName = Annotated[str, choice("|".join(registry.MODELS), "One of the above.", metavar="NAME")]
+SWEEP_HELP = f"Write a grammar per θ into DIR. [{', '.join(OPTIONS['theta_max'])}]"
 
 
 def learn(
     file: File = "-",
     *,
-    model: Annotated[
-        str,
-        choice(MODELS, MODELS.replace("|", ", ") + ".", metavar="NAME"),
-    ] = "filter",
-    options: ModelOptions,
-    sweep: Annotated[
-        str | None, Option(metavar="DIR", help="filter, maxent: write a grammar per θ into DIR.")
-    ] = None,
+    model: ModelName = registry.DEFAULT,
+    options: ModelOptions,  # type: ignore[valid-type]
+    sweep: Annotated[str | None, Option(metavar="DIR", help=SWEEP_HELP)] = None,
     stability: Annotated[
         int | None, Option(metavar="N", help="Add each row's stability over N resampled lexicons.")
     ] = None,
@@ -127,25 +51,26 @@ def learn(
 ) -> None:
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
-    from phonotools.learners import registry as models
-    from phonotools.learners import sweeps
+    from phonotools.learners import learning, sweeps
     from phonotools.learners.stability import check_stability
     from phonotools.learners.stability import stability as with_stability
 
-    models.check_options(model, options.given())
-    check_stability(model, stability, seed)
+    checked = learning.Model.of(model, vars(options))
+    check_stability(checked, stability, seed)
     chosen = given(form=form, count=count, features=features, resamples=stability, seed=seed)
-    chosen |= options.given()
+    chosen |= checked.options
     if sweep is None:
-        learner = models.learn if stability is None else with_stability
+        learner = learning.learn if stability is None else with_stability
         writing.write(grammar_stream(learner(reading.open(file, form, count), model, **chosen)))
         return
     if writing.output is not None:
         raise UsageError("--sweep writes into its folder; drop -o")
-    sweeps.swept_thresholds(model, options.given())
+    sweeps.swept_thresholds(checked)
     folder = sweeps.SweepFolder(sweep)
     words = reading.open(file, form, count)
     folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.format)
 
 
+_SUMMARIES = (f"{name:<11} {registry.declaration(name).summary}" for name in registry.MODELS)
+learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *(line[:106] for line in _SUMMARIES)])
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")

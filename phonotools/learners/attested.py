@@ -1,25 +1,34 @@
 """String extension learning (Heinz 2010): the grammar is the set of k-factors that were seen."""
 
+from typing import Literal
+
 import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.patterns import factor_texts
-from phonotools.factors.windows import RELATIONS, contained, is_factor, symbols_of
+from phonotools.factors.windows import contained, is_factor, symbols_of
 from phonotools.grammars.grammar import LICIT, Grammar, rounded
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
-from phonotools.messages import DataError, check_choice
+from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
-from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy
+from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
 
 MAX_SUBSEQUENCES = 1 << 22  # distinct, in the whole lexicon
 
 
 def learn(
-    lexicon: Lexicon, *, k: int = 2, edges: bool = True, relation: str = "successor"
+    lexicon: Lexicon,
+    *,
+    k: int = 2,
+    edges: bool = True,
+    relation: Literal["successor", "precedence"] = "successor",
 ) -> Grammar:
-    """A word is licit iff each of its k-factors (substrings, or subsequences) was seen."""
-    check_choice("--relation", relation, RELATIONS)
+    """A word is licit if each of its factors was seen.
+
+    Options:
+        relation: Whether factors are substrings or subsequences.
+    """
     tables = []
     for tier, corpus in lexicon.tiers.items():
         codes, observed = attested_factors(corpus, k, edges, relation)
@@ -50,5 +59,5 @@ def attested_factors(corpus: Corpus, k: int, edges: bool, relation: str) -> tupl
 
 def _summed(parts: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
     codes, counts = map(np.concatenate, zip(*parts, strict=True))
-    seen, places = distinct(pa.array(codes))
-    return to_numpy(seen), np.bincount(places, counts).astype(float)
+    seen, sums = sum_by(pa.array(codes), counts)
+    return to_numpy(seen), sums

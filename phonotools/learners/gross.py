@@ -3,11 +3,18 @@
 from collections.abc import Iterable
 
 from phonotools.grammars.grammar import Grammar
+from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.syllabified import with_parses
 from phonotools.learners.shared.syllable_rows import TrainingSyllables
 
 
+@Traits(columns=("form", "syllables", "roles"), prepare=with_parses)
 def learn(lexicon: Lexicon, *, vowels: Iterable[str] | None = None) -> Grammar:
-    """A word is licit iff each of its onsets and rimes was seen."""
+    """A word is licit if each of its onsets and rimes was seen.
+
+    Options:
+        vowels ('a e i'): The vowels, for a notation that is not built in.
+    """
     syllables = TrainingSyllables.of(lexicon, vowels)
     return syllables.grammar(map(syllables.attested, ("onset", "nucleus", "rime")))

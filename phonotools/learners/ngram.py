@@ -7,20 +7,26 @@ import pyarrow.compute as pc
 from phonotools.factors.patterns import END, factor_texts
 from phonotools.factors.windows import EDGE, is_factor, successor_windows, symbols_of
 from phonotools.grammars.grammar import Grammar, rounded
+from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
 from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy
+from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
 
 DECIMALS = 9  # three rows add up to each probability, so their rounding errors do too
 
 
+@Traits(chooses_rows=False)
 def learn(lexicon: Lexicon, *, k: int = 2, edges: bool = True, smoothing: float = 1.0) -> Grammar:
-    """A word's score is Σ ln P(symbol | the k - 1 before it), summed over the tiers.
+    """The log probability under a smoothed n-gram model.
 
-    P = (O + α) / (N + αV), for a factor seen O times, a context seen N times, and V symbols.
+    That is Σ ln P(symbol | the k - 1 before it), summed over the tiers, with P = (O + α) / (N + αV)
+    for a factor seen O times, a context seen N times, and V symbols.
+
+    Options:
+        smoothing (α): What is added to each count.
     """
     if not 0 < smoothing < np.inf:
         raise UsageError(f"--smoothing must be above 0, not {smoothing:g}; try 1")
@@ -63,6 +69,6 @@ def _rows(tier: Tier, corpus: Corpus, k: int, edges: bool, smoothing: float) -> 
 
 def _totals(codes: Ints, counts: Floats) -> tuple[Ints, Floats]:
     """The distinct codes in order, and the summed counts of each."""
-    found, places = distinct(pa.array(codes))
+    found, sums = sum_by(pa.array(codes), counts)
     order = np.argsort(to_numpy(found))
-    return to_numpy(found)[order], np.bincount(places, counts, len(found)).astype(float)[order]
+    return to_numpy(found)[order], sums[order]

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,8 +12,9 @@ import numpy as np
 
 from phonotools.grammars.file import write_grammar
 from phonotools.grammars.grammar import Grammar
-from phonotools.learners.registry import check_options, defaults, read_lexicon
-from phonotools.learners.shared.schedule import GRID, thresholds
+from phonotools.learners.learning import Model, ModelOption, with_model_options
+from phonotools.learners.registry import all_options
+from phonotools.learners.shared.schedule import thresholds
 from phonotools.learners.stability import check_stability, learn_with_stability, quietly
 from phonotools.messages import DataError, UsageError, listing, note, plural, progress
 from phonotools.phonology.features.charts import FeatureOption
@@ -22,9 +24,10 @@ from phonotools.streams.sources import FilePath
 from phonotools.streams.writer import FORMATS
 
 
+@with_model_options
 def sweep(
     words: Tabular,
-    model: str = "filter",
+    model: ModelOption = "filter",
     *,
     form: Column | None = None,
     count: Column | None = None,
@@ -39,25 +42,25 @@ def sweep(
     The grammars are called NAME-theta-θ; `name` is the model's unless given. With
     `resamples`, each is what `stability` gives.
     """
-    check_stability(model, resamples, seed)
-    steps = swept_thresholds(model, options)
-    lexicon = read_lexicon(words, model, form, count, features)
+    chosen = Model.of(model, options)
+    check_stability(chosen, resamples, seed)
+    steps = swept_thresholds(chosen)
+    lexicon = chosen.read(words, form, count, features)
     grammars = {}
     for theta in progress(steps, "sweeping"):
-        title = f"{name or model}-theta-{np.format_float_positional(theta, trim='-')}"
-        chosen = options | {"theta_max": theta}
+        title = f"{name or chosen.name}-theta-{np.format_float_positional(theta, trim='-')}"
+        at_theta = replace(chosen, options=chosen.options | {"theta_max": theta})
         with quietly(logging.WARNING):
-            grammars[title] = learn_with_stability(lexicon, model, resamples, seed, chosen)
+            grammars[title] = learn_with_stability(at_theta, lexicon, resamples, seed)
     return grammars
 
 
-def swept_thresholds(model: str, options: dict[str, Any]) -> list[float]:
-    check_options(model, options)
-    if "theta_max" not in defaults(model):
-        raise UsageError(f"--model {model} has no θ to sweep; use filter or maxent")
-    # At θ = 1 MaxEnt's search has no end of its own.
-    last = GRID[-2] if model == "maxent" and options.get("max_constraints") is None else GRID[-1]
-    return thresholds(options.get("theta_max"), last, options.get("schedule"))
+def swept_thresholds(model: Model) -> list[float]:
+    if "theta_max" not in model.defaults:
+        others = " or ".join(all_options()["theta_max"])
+        raise UsageError(f"--model {model.name} has no θ to sweep; use {others}")
+    last = model.traits.last_theta(model.options)
+    return thresholds(model.options.get("theta_max"), last, model.options.get("schedule"))
 
 
 class SweepFolder:

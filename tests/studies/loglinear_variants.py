@@ -19,7 +19,6 @@ from scipy.stats import spearmanr
 
 from phonotools.factors.windows import successor_windows, symbols_of
 from phonotools.learners.loglinear.trigrams import Trigrams, similarity
-from phonotools.learners.registry import read_lexicon
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
@@ -144,7 +143,9 @@ def main():
     options = parser.parse_args()
     judged = read((options.folder / "judged.tsv").read_text(encoding="utf-8").splitlines())
     ratings = mean_ratings(judged, options.gold, options.subject)
-    lexicon = read_lexicon(options.folder / "words.tsv", "loglinear", None, None, options.features)
+    lexicon = Model.of("loglinear", {}).read(
+        options.folder / "words.tsv", None, None, options.features
+    )
     ((tier, words),) = lexicon.tiers.items()
     words, probes = words.over(tier.members), Corpus.of(list(ratings)).over(tier.members)
     print("variant\tbasic\tspearman")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ from phonotools.learners.filter.sieve import Sieve, evidence, is_underattested
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
 from phonotools.learners.shared.schedule import thresholds
-from phonotools.messages import UsageError, check_choice, progress
+from phonotools.messages import UsageError, progress
 from phonotools.phonology.tiers import Tier
 
 DEFAULT_THETA = 0.1
@@ -28,17 +29,26 @@ def learn(
     theta_max: float | None = None,
     schedule: Sequence[float] | None = None,
     ban_weight: float | None = None,
-    expect: str = "uniform",
+    expect: Literal["uniform", "initial"] = "uniform",
     classes: bool = False,
     max_features: int | None = None,
 ) -> Grammar:
-    """For each θ up to `theta_max` (0.1): drop the words that break the grammar so far, then ban
-    every factor that fewer than θ times the expected number of words contain.
+    """Dai's Exception-Filtering learner: ban what is much rarer than expected.
 
-    With `classes`, the factors are sequences of natural classes, of up to `max_features` values.
+    For each θ up to `theta_max`: drop the words that break the grammar so far, then ban every
+    factor that fewer than θ times the expected number of words contain.
+
+    Options:
+        k: The length of factors.
+        edges: Let factors include word edges.
+        theta_max (θ): The last threshold on O/E, by default 0.1; higher bans more.
+        schedule (θ,θ,…): The thresholds to step through.
+        ban_weight (W): Count banned factors at e^-W, not 0.
+        expect: Expect words evenly, or given their first segment.
+        classes: Ban sequences of natural classes, not of segments.
+        max_features: The most features in a bundle.
     """
     steps = thresholds(theta_max, DEFAULT_THETA, schedule)
-    check_choice("--expect", expect, ("uniform", "initial"))
     if expect == "initial" and k == 1:
         raise UsageError("--expect initial needs -k 2 or more; drop one of them")
     if ban_weight is not None and not ban_weight > 0:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from phonotools.factors.patterns import END, START, escape, factor_texts
 from phonotools.grammars.grammar import Grammar, rounded
+from phonotools.learners.declaration import Traits
 from phonotools.learners.loglinear.trigrams import Trigrams, similarity
 from phonotools.learners.shared.fitting import check_sigma
 from phonotools.learners.shared.lexicon import Lexicon
@@ -20,22 +21,27 @@ from phonotools.messages import DataError, UsageError, note, progress
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Mask, distinct
+from phonotools.streams.arrays import Floats, Mask, sum_by
 
 MAX_SEGMENTS = 400
 DECIMALS = 4  # about as far as the fit goes
 
 
+@Traits(chooses_rows=False)
 def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
-    """A word's score is the sum of its log probabilities on the tiers, each fitted by itself.
+    """Our own gradient model, smoothed by features: the one for predicting ratings.
 
+    A word's score is the sum of its log probabilities on the tiers, each fitted by itself.
     Whole words with no other tier get a tier of their vowels. Beside the whole word, which has
     paid for its segments already, a tier adds only ln P(string) - Σ ln P(segment).
+
+    Options:
+        sigma (σ): The width of the weights' prior.
     """
     if k not in (2, 3):
         raise UsageError(f"--model loglinear takes -k 2 or 3, not {k}; drop -k")
     check_sigma(sigma)
-    segments = sorted({segment for tier in lexicon.tiers for segment in tier.members})
+    segments = lexicon.segments
     if len(segments) > MAX_SEGMENTS:
         raise DataError(
             f"{len(segments):,} segments are past this model's limit of {MAX_SEGMENTS}; merge some "
@@ -123,6 +129,5 @@ def _rows(model: Trigrams, costs: Floats, tier: Tier, kinds: list[str]) -> pa.Ta
         parts = (each.take(at) for each, at in zip(tokens, cells, strict=True))
         factors.append(pc.binary_join_element_wise(*parts, " "))
         weights.append(table[cells])
-    found, places = distinct(pa.concat_arrays(factors))
-    totals = np.bincount(places, np.concatenate(weights)).astype(float)
+    found, totals = sum_by(pa.concat_arrays(factors), np.concatenate(weights))
     return tier_rows(tier, found, weight=rounded(totals, DECIMALS))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from phonotools.messages import DataError, blaming, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
@@ -13,7 +14,7 @@ from phonotools.phonology.features.charts import FeatureSource, features_for, fi
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import MARGINS, PREFIX, Tier, TierSpec
 from phonotools.phonology.words import count_column, map_words, row_counts
-from phonotools.streams.arrays import Floats, distinct, string_bytes
+from phonotools.streams.arrays import Floats, string_bytes, sum_by
 from phonotools.streams.columns import Column, is_number, locate, texts
 from phonotools.streams.stream import Stream
 
@@ -25,10 +26,16 @@ class Lexicon:
     source: str
     inventory: tuple[str, ...]  # all the known segments: in the words, or in the feature table
     tiers: dict[Tier, Corpus]
-    columns: dict[str, Corpus] = field(default_factory=dict)  # those that the model asked for
+    # Those that the model's Traits ask for. Word i is the same word in each of them.
+    columns: dict[str, Corpus] = field(default_factory=dict)
     feature_source: FeatureSource = None
     notation: str | None = None  # the built-in chart that defined a tier, if one did
     training: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def segments(self) -> list[str]:
+        """The members of all the tiers."""
+        return sorted({segment for tier in self.tiers for segment in tier.members})
 
     def features(self, segments: Sequence[str]) -> Features:
         """The features of these segments, from the user's table or the notation's chart."""
@@ -37,32 +44,52 @@ class Lexicon:
 
 
 class _Tally:
-    """The distinct strings of a column with their summed counts, in memory that fits them."""
+    """The distinct rows of some columns with their summed counts, in memory that fits them."""
 
-    def __init__(self) -> None:
+    LEAST_TO_MERGE = 1 << 18
+    JOINT = "\0"  # between the cells of a row
+
+    def __init__(self, columns: Sequence[int]) -> None:
+        self._columns = columns
         self._parts: list[tuple[pa.Array, Floats]] = []
-        self._merged = self._pending = 0
 
-    def add(self, strings: pa.Array, counts: Floats) -> None:
-        self._parts.append(_summed(strings, counts))
-        self._pending += len(self._parts[-1][1])
-        if self._pending > max(2 * self._merged, 1 << 18):
+    def add(self, table: pa.Table, counts: Floats) -> None:
+        cells = [texts(table[at]) for at in self._columns]
+        rows = pc.binary_join_element_wise(*cells, self.JOINT) if len(cells) > 1 else cells[0]
+        self._parts.append(sum_by(rows, counts))
+        # Merging only what has outgrown the last merge keeps the work linear.
+        merged, *pending = (len(sums) for _, sums in self._parts)
+        if sum(pending) > max(2 * merged, self.LEAST_TO_MERGE):
             self._merge()
 
-    def corpus(self) -> Corpus:
+    def corpora(self) -> list[Corpus]:
+        """One for each column."""
         self._merge()
-        strings, counts = self._parts.pop()
-        return Corpus.of(strings, counts).check_limits()
+        rows, counts = self._parts.pop()
+        cells = [rows]
+        if len(self._columns) > 1:
+            split = pc.split_pattern(rows, self.JOINT)
+            cells = [pc.list_element(split, i) for i in range(len(self._columns))]
+        return [Corpus.of(column, counts).check_limits() for column in cells]
 
     def _merge(self) -> None:
-        strings, counts = zip(*self._parts, strict=True)
-        self._parts = [_summed(pa.concat_arrays(strings), np.concatenate(counts))]
-        self._merged, self._pending = len(self._parts[0][1]), 0
+        rows, counts = zip(*self._parts, strict=True)
+        self._parts = [sum_by(pa.concat_arrays(rows), np.concatenate(counts))]
 
 
-def _summed(strings: pa.Array, counts: Floats) -> tuple[pa.Array, Floats]:
-    found, places = distinct(strings)
-    return found, np.bincount(places, counts, len(found)).astype(float)
+class _Checksum:
+    """A SHA-256 of the forms and their counts, which is the same however they are batched."""
+
+    def __init__(self) -> None:
+        self._hashes = [hashlib.sha256() for _ in range(3)]
+
+    def add(self, forms: Corpus, counts: Floats) -> None:
+        data, offsets = string_bytes(forms.strings)
+        for digest, part in zip(self._hashes, (data, np.diff(offsets), counts), strict=True):
+            digest.update(part.data)
+
+    def __str__(self) -> str:
+        return hashlib.sha256(b"".join(each.digest() for each in self._hashes)).hexdigest()
 
 
 def gather(
@@ -74,20 +101,15 @@ def gather(
 ) -> Lexicon:
     """Tally a stream from `as_words`: its tiers, or else its forms, and any of these `columns`."""
     with words.first.locating():
-        specs = {name: TierSpec.of_header(name) for name in words.names if name.startswith(PREFIX)}
-        if len({spec.name for spec in specs.values()}) < sum(
-            n.startswith(PREFIX) for n in words.names
-        ):
-            raise DataError("a tier stands in two columns; cut one out")
-        specs = specs or {"form": TierSpec("all")}
+        specs = _tier_columns(words.names)
         extra = {name: at for name in columns if (at := locate(words.names, name)) is not None}
     counted = count_column(words, count)
     _mention_unused_counts(words, counted)
-    tallies = {at: _Tally() for at in (*map(words.names.index, specs), *extra.values())}
+    groups = [*((at,) for at in specs.values()), tuple(extra.values())]
+    tallies = {group: _Tally(group) for group in groups if group}
+    margins: dict[TierSpec, set[str]] = {spec: set() for spec in specs if spec.name in MARGINS}
     segments: set[str] = set()
-    hashes = [hashlib.sha256() for _ in range(3)]
-    total, blanks = 0.0, 0
-    margins: dict[str, set[str]] = {name: set() for name in specs if specs[name].name in MARGINS}
+    checksum, total, blanks = _Checksum(), 0.0, 0
 
     def add(table: pa.Table, forms: Corpus) -> pa.Table:
         nonlocal total, blanks
@@ -96,15 +118,12 @@ def gather(
         counts = row_counts(table, counted) * (forms.lengths > 0)
         blanks += int((forms.lengths == 0).sum())
         total += counts.sum()
-        data, offsets = string_bytes(forms.strings)
-        parts = data.data, np.diff(offsets).data, counts.data
-        for digest, part in zip(hashes, parts, strict=True):
-            digest.update(part)
+        checksum.add(forms, counts)
         rows = table if counts.all() else table.filter(counts > 0)
-        for at, tally in tallies.items():
-            tally.add(texts(rows[at]), counts[counts > 0])
-        for name, seen in margins.items():
-            tier = specs[name].resolve(forms.segments)[0]
+        for tally in tallies.values():
+            tally.add(rows, counts[counts > 0])
+        for spec, seen in margins.items():
+            tier = spec.resolve(forms.segments)[0]
             seen.update(tier.project(forms.take(counts > 0)).used_segments())
         return table
 
@@ -115,16 +134,24 @@ def gather(
     if blanks:
         warn(f"left out {plural(blanks, 'row')} with an empty form")
     with blaming(words.source):
-        corpora = {at: tally.corpus() for at, tally in tallies.items()}
-        lexicon = Lexicon(words.source, tuple(sorted(segments)), {}, feature_source=features)
-        tiers = {spec: corpora[words.names.index(name)] for name, spec in specs.items()}
-        lexicon = _with_tiers(lexicon, tiers, {specs[name]: seen for name, seen in margins.items()})
-    checksum = hashlib.sha256(b"".join(digest.digest() for digest in hashes)).hexdigest()
-    return replace(
-        lexicon,
-        columns={name: corpora[at] for name, at in extra.items()},
-        training={"words": f"{total:.12g}", "sha256": checksum},
-    )
+        corpora = {group: tally.corpora() for group, tally in tallies.items()}
+        lexicon = Lexicon(
+            words.source,
+            tuple(sorted(segments)),
+            tiers={},
+            columns=dict(zip(extra, corpora.get(groups[-1], ()), strict=True)),
+            feature_source=features,
+            training={"words": f"{total:.12g}", "sha256": str(checksum)},
+        )
+        return _with_tiers(lexicon, {spec: corpora[at,][0] for spec, at in specs.items()}, margins)
+
+
+def _tier_columns(names: Sequence[str]) -> dict[TierSpec, int]:
+    """Where each tier stands; with no tier, the form is one."""
+    columns = [(TierSpec.of_header(n), at) for at, n in enumerate(names) if n.startswith(PREFIX)]
+    if len({spec.name for spec, _ in columns}) < len(columns):
+        raise DataError("a tier stands in two columns; cut one out")
+    return dict(columns) or {TierSpec("all"): names.index("form")}
 
 
 def _with_tiers(

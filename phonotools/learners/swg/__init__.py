@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from phonotools.grammars.grammar import LICIT, MARGINAL, Grammar, rounded
+from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.syllabified import with_parses
 from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_rows
 from phonotools.learners.swg.subdivision import Node, Subdivision, is_tolerated
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
@@ -22,6 +24,7 @@ _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 Rows = dict[tuple[str, ...], dict[str, Any]]
 
 
+@Traits(columns=("form", "syllables", "roles"), prepare=with_parses)
 def learn(
     lexicon: Lexicon,
     *,
@@ -30,11 +33,15 @@ def learn(
     segmental: bool = False,
     vowels: Iterable[str] | None = None,
 ) -> Grammar:
-    """An onset or coda passes if it occurs with enough of the nuclei, and is licit if enough of
-    its class pass. What else is attested is marginal.
+    """Payne's learner: an onset is licit, marginal or illicit.
 
-    `parts` are put to the test; the other need only be attested. `generalize` admits the unattested
-    members of licit classes. With `segmental` there are no classes: what passes is licit.
+    An onset or coda passes if it occurs with enough of the nuclei, and is licit if enough of its
+    class pass. What else is attested is marginal.
+
+    Options:
+        parts (onset|coda|onset,coda): What is put to the tolerance test.
+        generalize: Admit a licit class's unattested members.
+        segmental: Test each sequence alone, with no features.
     """
     tested = parts.replace(",", " ").split() if isinstance(parts, str) else list(parts)
     for part in tested or [""]:
