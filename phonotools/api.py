@@ -5,7 +5,7 @@ from phonotools.evaluation.evaluate import evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
-from phonotools.learners.registry import learn
+from phonotools.learners.learning import learn
 from phonotools.learners.stability import stability
 from phonotools.learners.sweeps import sweep
 from phonotools.messages import DataError, PhonotoolsError, UsageError

@@ -52,25 +52,22 @@ def learn(
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
     from phonotools.learners import learning, sweeps
-    from phonotools.learners.stability import check_stability
     from phonotools.learners.stability import stability as with_stability
 
-    checked = learning.Model.of(model, vars(options))
-    check_stability(checked, stability, seed)
+    if seed is not None and stability is None:
+        raise UsageError("--seed is for --stability; add that, or drop it")
     chosen = given(form=form, count=count, features=features, resamples=stability, seed=seed)
-    chosen |= checked.options
+    words, chosen = reading.of(file), chosen | vars(options)
     if sweep is None:
         learner = learning.learn if stability is None else with_stability
-        writing.write(grammar_stream(learner(reading.open(file, form, count), model, **chosen)))
-        return
-    if writing.output is not None:
+        writing.write(grammar_stream(learner(words, model, **chosen)))
+    elif writing.output is None:
+        folder = sweeps.SweepFolder(sweep)
+        folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.format)
+    else:
         raise UsageError("--sweep writes into its folder; drop -o")
-    sweeps.swept_thresholds(checked)
-    folder = sweeps.SweepFolder(sweep)
-    words = reading.open(file, form, count)
-    folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.format)
 
 
 _SUMMARIES = (f"{name:<11} {registry.declaration(name).summary}" for name in registry.MODELS)
-learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *(line[:106] for line in _SUMMARIES)])
+learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *_SUMMARIES])
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")

@@ -67,9 +67,3 @@ def describe(uses: dict[str, Option]) -> str:
 def _module(model: str) -> str:
     check_choice("--model", model, MODELS)
     return f"{__package__}.{model}"
-
-
-def __getattr__(name: str) -> Any:
-    if name != "learn":
-        raise AttributeError(name)
-    return getattr(import_module(f"{__package__}.learning"), name)

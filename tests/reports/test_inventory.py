@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from phonotools.learners.registry import learn
+from phonotools.learners.learning import learn
 from phonotools.messages import DataError
 from phonotools.reports.inventory import take_inventory
 from phonotools.streams.stream import BATCH_ROWS

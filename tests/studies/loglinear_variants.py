@@ -18,6 +18,7 @@ from compare import read
 from scipy.stats import spearmanr
 
 from phonotools.factors.windows import successor_windows, symbols_of
+from phonotools.learners.learning import Model
 from phonotools.learners.loglinear.trigrams import Trigrams, similarity
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
