@@ -53,7 +53,7 @@ def syllabify(
 
     options = given(onsets=onsets, floor=floor, diphthongs=diphthongs, syllabic=syllabic)
     options |= given(form=form, features=features, vowels=vowels, unknown=unknown)
-    writing.write(add_syllables(reading.open(file, form), long=long, **options))
+    writing.write(add_syllables(reading.of(file), long=long, **options))
 
 
 main = Command(syllabify, "pt-read --from cmudict cmudict.dict | pt-syllabify")

@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.syllabified import with_parses
-from phonotools.learners.shared.syllable_rows import TrainingSyllables
+from phonotools.learners.shared.syllable_rows import TrainingSyllables, reads_syllables
 
 
-@Traits(columns=("form", "syllables", "roles"), prepare=with_parses)
+@reads_syllables
 def learn(lexicon: Lexicon, *, vowels: Iterable[str] | None = None) -> Grammar:
     """A word is licit if each of its onsets and rimes was seen.
 

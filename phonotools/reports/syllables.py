@@ -4,8 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar
-from phonotools.reports.report import caption, section, whole_numbers
-from phonotools.reports.tables import Style
+from phonotools.reports.text.tables import Style, caption, section, whole_numbers
 from phonotools.streams.columns import numbers, texts
 from phonotools.syllables.structure import PARTS
 

@@ -10,18 +10,28 @@ import pyarrow as pa
 
 from phonotools.factors.patterns import escape
 from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar, rounded
+from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack
-from phonotools.learners.shared.syllabified import untagged
 from phonotools.messages import DataError, listing, plural, warn
 from phonotools.phonology.features import arpabet
 from phonotools.phonology.features.charts import FeatureSource
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.tiers import Tier, parse_vowels, vowels_among
+from phonotools.phonology.tiers import PREFIX, Tier, parse_vowels, vowels_among
 from phonotools.streams.arrays import sum_by
+from phonotools.streams.stream import Stream
+from phonotools.syllables.columns import COLUMNS, syllables_of, with_checked_syllables
 from phonotools.syllables.nuclei import Sounds
-from phonotools.syllables.structure import BOUNDARY, Syllables, breaks_at, quality
-from phonotools.syllables.syllabifier import Rules, Syllabifier
+from phonotools.syllables.structure import BOUNDARY, Syllables, quality
+
+
+def _whole_words(words: Stream) -> Stream:
+    if any(name.startswith(PREFIX) for name in words.names):
+        warn("syllable grammars are learnt from whole words, so the tier: columns are not used")
+    return with_checked_syllables(words)
+
+
+reads_syllables = Traits(columns=COLUMNS, prepare=_whole_words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +47,7 @@ class TrainingSyllables:
     @classmethod
     def of(cls, lexicon: Lexicon, vowels: Iterable[str] | None) -> "TrainingSyllables":
         listed = None if vowels is None else parse_vowels(vowels)
-        parse = _parse(lexicon, listed)
+        parse = syllables_of(lexicon.columns, _vowel_features(lexicon), listed)
         marks = set(lexicon.columns["form"].segments).difference(parse.words.used_segments())
         members = sorted(set(lexicon.inventory) - marks | {BOUNDARY})
         parse = _with_nuclei(parse)
@@ -96,24 +106,6 @@ def _vowel_features(lexicon: Lexicon) -> FeatureSource:
             return source
         return None
     return source
-
-
-def _parse(lexicon: Lexicon, vowels: tuple[str, ...] | None) -> Syllables:
-    if "roles" in lexicon.columns:
-        return untagged(lexicon.columns["roles"])
-    rules = Rules(features=_vowel_features(lexicon), vowels=vowels)
-    words = lexicon.columns.get("syllables") or lexicon.columns["form"]
-    given = "syllables" in lexicon.columns
-    syllabifier = Syllabifier(replace(rules, diphthongs=None) if given else rules, words.segments)
-    syllabifier.observe(words)
-    parse, _ = syllabifier(words)
-    if not given:
-        syllabifier.report()
-        return parse
-    dots = words.tokens_in([BOUNDARY])
-    return replace(
-        parse, breaks=breaks_at(dots, words.tokens_in(parse.words.used_segments()), parse.words)
-    )
 
 
 def _with_nuclei(parse: Syllables) -> Syllables:

@@ -9,8 +9,7 @@ import numpy as np
 from phonotools.grammars.grammar import LICIT, MARGINAL, Grammar, rounded
 from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.syllabified import with_parses
-from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_rows
+from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_rows, reads_syllables
 from phonotools.learners.swg.subdivision import Node, Subdivision, is_tolerated
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
 from phonotools.phonology.features.charts import features_for, find_notation
@@ -24,7 +23,7 @@ _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 Rows = dict[tuple[str, ...], dict[str, Any]]
 
 
-@Traits(columns=("form", "syllables", "roles"), prepare=with_parses)
+@reads_syllables
 def learn(
     lexicon: Lexicon,
     *,

@@ -1,0 +1,97 @@
+"""Reading back the columns that pt-syllabify adds, which a user may have written or edited."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.messages import DataError, note, shorten
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import FeatureSource
+from phonotools.streams.arrays import to_numpy
+from phonotools.streams.columns import is_number_or_missing, locate, texts
+from phonotools.streams.stream import Stream
+from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
+from phonotools.syllables.syllabifier import Rules, Syllabifier
+
+COLUMNS = ("form", "syllables", "roles")
+SAMPLE_ROWS = 100
+
+
+def with_checked_syllables(words: Stream) -> Stream:
+    """Check `syllables` and `roles` against the forms; set aside columns that share only a name."""
+    with words.first.locating():
+        found = at, roles_at = [locate(words.names, name) for name in ("syllables", "roles")]
+        sample = words.first.table.slice(0, SAMPLE_ROWS)
+        cells = [] if at is None else texts(sample[at]).to_pylist()
+        if cells and all(map(is_number_or_missing, cells)):
+            note(f"{words.source}: the column syllables holds no segments, so it is not used")
+            at = None
+        symbols = () if roles_at is None else Corpus.of(texts(sample[roles_at])).segments
+        if at is None or not set(symbols) <= set(ROLE_SYMBOLS):
+            roles_at = None
+    unused = set(found) - {at, roles_at}
+    names = [name + ".orig" * (i in unused) for i, name in enumerate(words.names)]
+
+    def checked(table: pa.Table) -> pa.Table:
+        if at is not None:
+            _check_segments(texts(table["form"]), texts(table[at]))
+            if roles_at is not None:
+                _check_roles(Corpus.of(texts(table[at])), Corpus.of(texts(table[roles_at])))
+        return table.rename_columns(names)
+
+    return words.map(checked)
+
+
+def syllables_of(
+    columns: Mapping[str, Corpus],
+    features: FeatureSource = None,
+    vowels: tuple[str, ...] | None = None,
+) -> Syllables:
+    """The words' syllables: as far as the checked COLUMNS give them, and otherwise by default."""
+    given = "syllables" in columns
+    words = columns["syllables" if given else "form"]
+    dots = words.tokens_in([BOUNDARY])
+    if "roles" in columns:
+        roles = _undotted(columns["roles"])
+        has_role, is_sound = roles.tokens_in(ROLES), ~dots
+        is_sound[~dots] = has_role
+        sounds = words.keep_tokens(is_sound)
+        return Syllables(sounds, breaks_at(dots, is_sound, sounds), roles.tokens_in("N")[has_role])
+    rules = Rules(features=features, vowels=vowels, diphthongs=None if given else ())
+    syllabifier = Syllabifier(rules, words.segments)
+    syllabifier.observe(words)
+    parse, is_sound = syllabifier(words)
+    if given:
+        return replace(parse, breaks=breaks_at(dots, is_sound, parse.words))
+    syllabifier.report()
+    return parse
+
+
+def _undotted(words: Corpus) -> Corpus:
+    return words.keep_tokens(~words.tokens_in([BOUNDARY]))
+
+
+def _check_segments(forms: pa.Array, syllables: pa.Array) -> None:
+    plain = pc.replace_substring(syllables, f" {BOUNDARY} ", " ")
+    rows = np.flatnonzero(to_numpy(pc.not_equal(forms, plain)))  # perhaps only in spacing or dots
+    tidy = (_undotted(Corpus.of(column.take(rows))).strings for column in (forms, syllables))
+    if wrong := rows[to_numpy(pc.not_equal(*tidy))].tolist():
+        raise DataError(
+            f"the syllables '{shorten(str(syllables[wrong[0]]))}' are not the segments of the form "
+            f"with {BOUNDARY} between; mend the row, or cut the column out",
+            row=wrong[0],
+        )
+
+
+def _check_roles(syllables: Corpus, roles: Corpus) -> None:
+    wrong = _undotted(roles).lengths != _undotted(syllables).lengths
+    wrong |= roles.keep_tokens(~roles.tokens_in(ROLE_SYMBOLS)).lengths > 0
+    if wrong.any():
+        raise DataError(
+            "the roles are not one of O, N and C for each segment of the form; mend the row, "
+            "or cut the column out",
+            row=int(np.argmax(wrong)),
+        )
