@@ -1,20 +1,21 @@
 """Which clusters may begin a syllable inside a word."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.segments import appearance, split_segments
-from phonotools.streams.arrays import Ints, Mask, distinct, distinct_sorted
-from phonotools.syllables.structure import Syllables, quality
+from phonotools.streams.arrays import Mask, distinct, first_rows, sum_by
+from phonotools.syllables.structure import Syllables
 
 Cluster = tuple[str, ...]
 Legality = Callable[[Cluster], bool]
@@ -27,7 +28,7 @@ _ENGLISH_IPA = {
     **{letter: letter.upper() for letter in "ptkbdfslrw"},
     "ɡ": "G", "θ": "TH", "ɹ": "R", "ɫ": "L", "j": "Y", "h": "HH", "ŋ": "NG",
 }  # fmt: skip
-_ENGLISH_LAX = ("IH", "EH", "AE", "AH", "UH", "ɪ", "ɛ", "æ", "ʌ", "ʊ", "ɒ")
+ENGLISH_LAX = ("IH", "EH", "AE", "AH", "UH", "ɪ", "ɛ", "æ", "ʌ", "ʊ", "ɒ")
 
 
 def parse_clusters(texts: Iterable[str]) -> set[Cluster]:
@@ -52,39 +53,25 @@ def english_tokens(words: Corpus, name: str) -> Mask:
     return words.tokens_in(each for each in words.segments if english_name(each) == name)
 
 
-def lax_vowels(segments: Iterable[str]) -> list[str]:
-    return [each for each in segments if quality(each) in _ENGLISH_LAX]
-
-
 def listed(onsets: Collection[Cluster]) -> Legality:
     """A list that has only clusters leaves every single consonant legal."""
     has_singles = any(len(onset) == 1 for onset in onsets)
     return lambda cluster: cluster in onsets or (len(cluster) == 1 and not has_singles)
 
 
-class InitialOnsets:
-    """The onsets that words begin with. Of each word, only a hash is kept."""
+def initial_onsets(words: Corpus, nuclear: Mask) -> pa.Table:
+    """Each word's onset, and a hash to tell the word from others without keeping it."""
+    whole = Syllables(words, np.zeros_like(nuclear), nuclear)
+    onsets = whole.part("onset").strings.dictionary_encode()
+    return pa.table({"onset": onsets, "word": word_hashes(words)}).filter(whole.has_nucleus)
 
-    def __init__(self) -> None:
-        self._words: defaultdict[str, list[Ints]] = defaultdict(list)
 
-    def add(self, words: Corpus, nuclear: Mask) -> None:
-        whole = Syllables(words, np.zeros_like(nuclear), nuclear)
-        has_vowel = words.keep_tokens(nuclear).lengths > 0
-        texts, places = distinct(whole.part("onset").strings.filter(has_vowel))
-        hashes = word_hashes(words)[has_vowel][np.argsort(places)]
-        groups = np.split(hashes, np.cumsum(np.bincount(places)))
-        for text, group in zip(texts.to_pylist(), groups[:-1], strict=True):
-            self._words[text].append(group)
-
-    def common(self, floor: int | None) -> set[Cluster]:
-        """Those that begin at least `floor` distinct words."""
-        types = {
-            text: len(distinct_sorted(np.concatenate(groups)))
-            for text, groups in self._words.items()
-        }
-        floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * sum(types.values())))
-        return parse_clusters(text for text, count in types.items() if count >= floor)
+def common(initial: pa.Table, floor: int | None) -> set[Cluster]:
+    """The `initial_onsets` that begin at least `floor` distinct words."""
+    types = initial["onset"].take(first_rows(distinct(initial["word"])[1])).cast(pa.string())
+    texts, counts = sum_by(types, np.ones(len(types)))
+    floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * len(types)))
+    return parse_clusters(texts.filter(counts >= floor).to_pylist())
 
 
 def induced(initial: Collection[Cluster]) -> Legality:
@@ -100,15 +87,13 @@ def induced(initial: Collection[Cluster]) -> Legality:
 def rising(features: Features) -> Legality:
     """Sonority must rise, on the scale obstruent < nasal < liquid < glide."""
 
-    def column(name: str, default: int) -> Sequence[int]:
-        try:
-            return list(features.values[:, features.index(name)])
-        except DataError:
-            return [default] * len(features.segments)
+    def having(value: int, name: str, by_default: bool) -> Mask:
+        with suppress(DataError):
+            return np.asarray(features.values[:, features.index(name)] == value)
+        return np.full(len(features.segments), by_default)
 
     sonorant = features.values[:, features.index("sonorant")] > 0
-    approximant = sonorant & np.less_equal(column("nasal", 0), 0)
-    glide = approximant & np.less(column("consonantal", 1), 0) & np.greater(column("high", 1), 0)
-    levels = np.sum([sonorant, approximant, glide], axis=0)
-    level = dict(zip(features.segments, levels, strict=True))
+    approximant = sonorant & ~having(1, "nasal", False)
+    glide = approximant & having(-1, "consonantal", False) & having(1, "high", True)
+    level = dict(zip(features.segments, np.sum([sonorant, approximant, glide], 0), strict=True))
     return lambda cluster: all(level[first] < level[second] for first, second in pairwise(cluster))

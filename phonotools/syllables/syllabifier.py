@@ -5,16 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from phonotools.messages import DataError, listing, note, warn
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features import arpabet
-from phonotools.phonology.features.charts import (
-    NOTATION_NAMES,
-    FeatureSource,
-    features_for,
-    find_notation,
-)
+from phonotools.phonology.features import arpabet, charts
 from phonotools.phonology.features.ipa import STRESS_MARKS
 from phonotools.phonology.segments import describe_unknown
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offsets_of, ranges
@@ -32,7 +27,7 @@ class Rules:
 
     onsets: str | Collection[Cluster] | None = None
     floor: int | None = None
-    features: FeatureSource = None
+    features: charts.FeatureSource = None
     vowels: tuple[str, ...] | None = None
     diphthongs: Sequence[Sequence[str]] | None = ()  # None: every run of vowels
     syllabic: Sequence[str] = ()
@@ -44,7 +39,9 @@ class Rules:
         if self.floor is not None or self.features == "ipa":
             return "lexicon"
         known = [arpabet.features_of(each) for each in segments if each != BOUNDARY]
-        is_arpabet = find_notation(segments) == "arpabet" if self.vowels is None else all(known)
+        is_arpabet = (
+            charts.find_notation(segments) == "arpabet" if self.vowels is None else all(known)
+        )
         has_vowels = any(each and each["syllabic"] > 0 for each in known)
         return "english" if is_arpabet and (has_vowels or self.features is None) else "lexicon"
 
@@ -54,11 +51,11 @@ class Syllabifier:
 
     def __init__(self, rules: Rules, segments: Collection[str]) -> None:
         self.rules, self.method = rules, rules.method(segments)
-        self.features = rules.features or find_notation(segments)
+        self.features = rules.features or charts.find_notation(segments)
         self.seen: set[str] = set()
         self.skipped: set[str] = set()
         self.stress_divides = self._has_dots = self._lacks_dots = False
-        self._initial = onsets.InitialOnsets()
+        self._initial = list[pa.Table]()
 
     def observe(self, sample: Corpus) -> None:
         """Fit the rules to these words too, before any are divided."""
@@ -79,11 +76,11 @@ class Syllabifier:
             nuclei = Nuclei(words, sounds.vowels)
             for consonant in self.rules.syllabic:
                 nuclei.add_syllabic(consonant)
-            self._initial.add(words, nuclei.nuclear)
+            self._initial.append(onsets.initial_onsets(words, nuclei.nuclear))
 
     @cached_property
     def initial(self) -> set[Cluster]:
-        return self._initial.common(self.rules.floor)
+        return onsets.common(pa.concat_tables(self._initial), self.rules.floor)
 
     @property
     def already_divided(self) -> bool:
@@ -103,7 +100,7 @@ class Syllabifier:
         starts, ends = nuclei.medial_clusters()
         onset_starts = ends - self._onset_sizes(words, starts, ends - starts, sounds)
         if self.method == "english":  # an s before a consonant closes a stressed lax syllable
-            lax = words.tokens_in(onsets.lax_vowels(sounds.vowels))
+            lax = words.tokens_in(v for v in sounds.vowels if quality(v) in onsets.ENGLISH_LAX)
             after_lax = (lax & _stressed(corpus, is_sound, nuclei.nuclear))[starts - 1]
             s_cluster = onsets.english_tokens(words, "S")[starts] & (ends - starts > 1)
             onset_starts += after_lax & s_cluster & (onset_starts == starts)
@@ -117,7 +114,7 @@ class Syllabifier:
             clusters = sorted(" ".join(onset) for onset in self.initial if len(onset) > 1)
             source = f"the lexicon (clusters: {listing(clusters, 40, ', ') or 'none'})"
         by_chart = isinstance(self.features, str) and not self.rules.vowels
-        notation = f"read as {NOTATION_NAMES[str(self.features)]}; " if by_chart else ""
+        notation = f"read as {charts.NOTATION_NAMES[str(self.features)]}; " if by_chart else ""
         if self.already_divided:
             note(f"{notation}the dots divide the syllables, so adjacent vowels are one nucleus")
         else:
@@ -171,7 +168,7 @@ class Syllabifier:
         if self.method == "lexicon":
             return onsets.induced(self.initial)
         if isinstance(self.method, str):
-            table = features_for(sounds.consonants, self.features)
+            table = charts.features_for(sounds.consonants, self.features)
             return onsets.rising(table.over(sounds.consonants))
         named = {segment for onset in self.method for segment in onset}
         if sounds.consonants and named.isdisjoint(self.seen) and len(self.seen) > len(named):

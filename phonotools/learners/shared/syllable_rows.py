@@ -99,13 +99,11 @@ def part_rows(part: str, sequences: Sequence[tuple[str, ...]], **columns: Any) -
 
 def _vowel_features(lexicon: Lexicon) -> FeatureSource:
     """What tells vowels from consonants: a chart, if the user's table has no [syllabic]."""
-    source = lexicon.feature_source
-    if isinstance(source, Features):
-        with suppress(DataError):
-            source.index("syllabic")
-            return source
-        return None
-    return source
+    with suppress(DataError):
+        if isinstance(lexicon.feature_source, Features):
+            lexicon.feature_source.index("syllabic")
+        return lexicon.feature_source
+    return None
 
 
 def _with_nuclei(parse: Syllables) -> Syllables:

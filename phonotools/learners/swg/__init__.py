@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from phonotools.grammars.grammar import LICIT, MARGINAL, Grammar, rounded
-from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_rows, reads_syllables
 from phonotools.learners.swg.subdivision import Node, Subdivision, is_tolerated
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
 from phonotools.phonology.features.charts import features_for, find_notation
 from phonotools.phonology.features.table import Bundle, Features
-from phonotools.streams.arrays import Ints, distinct, distinct_sorted
+from phonotools.phonology.tiers import MARGINS
+from phonotools.streams.arrays import Ints, distinct, distinct_sorted, sum_by
 
-MARGINS = ("onset", "coda")
 MAX_SEQUENCES = 50_000
 _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 
@@ -119,7 +118,7 @@ def _tested(syllables: TrainingSyllables, part: str, nucleus: Ints, nuclei: int)
     if len(found) > MAX_SEQUENCES:
         raise DataError(f"there are over {MAX_SEQUENCES:,} distinct {part}s; check the vowels")
     counts = margins.counts * ((nucleus >= 0) | (part == "onset"))
-    observed = rounded(np.bincount(places, counts).astype(float)).tolist()
+    observed = rounded(sum_by(margins.strings, counts)[1]).tolist()
     pairs = distinct_sorted((places.astype(np.int64) * nuclei + nucleus)[nucleus >= 0])
     partners = np.bincount(pairs // nuclei, minlength=len(found)).tolist()
     return {
