@@ -2,96 +2,78 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.metrics import (
-    CLASSIFICATION,
-    CORRELATIONS,
-    FORCED_CHOICE,
-    PER_LABEL,
-    REGRESSION,
-    Sample,
-)
+from phonotools.evaluation.metrics import METRICS, Sample
 from phonotools.messages import UsageError, check_choice, warn
 
-MAX_RESAMPLES = 1_000_000
-MAX_REPEATS = 10_000
+RANGES = {"bootstrap": (2, 10**6), "folds": (2, 10**4), "repeats": (1, 10**4), "seed": (0, 2**64)}
 FEW_IN_A_TAIL = 5
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """The statistical options of `evaluate`, checked and with their defaults filled in."""
+    """The statistical options of `evaluate`, with their defaults."""
 
     metrics: Sequence[str]
-    per_label: bool
-    bootstrap: int | None
-    confidence: float
-    baseline: str | None
-    select: str | None
-    folds: int
-    repeats: int
-    seed: int
+    bootstrap: int | None = None
+    confidence: float = 0.95
+    baseline: str | None = None
+    select: str | None = None
+    folds: int = 5
+    repeats: int = 20
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for option, (least, most) in RANGES.items():
+            if (number := getattr(self, option)) is not None and not least <= number <= most:
+                raise UsageError(f"--{option} cannot be {number}; give from {least} to {most:,}")
+        if not 0 < (level := self.confidence) < 1:
+            raise UsageError(f"--confidence cannot be {level:g}; give a share, such as 0.95")
+        if (times := self.bootstrap) and times * (1 - level) / 2 < FEW_IN_A_TAIL:
+            warn(f"{times:,} resamples are too few to place the ends of an interval; give more")
 
     def metrics_of(self, sample: Sample) -> list[str]:
-        return [*self.metrics, *(PER_LABEL + label for label in sample.labels if self.per_label)]
+        per_label = [f"accuracy:{label}" for label in sample.labels if "accuracy" in self.metrics]
+        return [*self.metrics, *per_label]
 
 
 def plan_analysis(
-    design: Design,
-    *,
-    metric: Sequence[str],
-    regression: bool,
-    bootstrap: int | None,
-    confidence: float | None,
-    baseline: str | None,
-    select: str | None,
-    folds: int | None,
-    repeats: int | None,
-    seed: int | None,
+    design: Design, asked: Sequence[str], regression: bool, **options: Any
 ) -> Analysis:
-    """Refuse options that are out of range or would have no effect."""
-    usual: Sequence[str] = CLASSIFICATION if design.positive else CORRELATIONS
-    usual = FORCED_CHOICE if design.is_paired else usual
-    possible = usual if design.is_paired else (*usual, *CORRELATIONS, *REGRESSION)
-    metrics = ",".join(metric).replace(",", " ").split() or list(usual)
-    for name in metrics:
-        check_choice("--metric", name, dict.fromkeys(possible))
-    metrics = list(dict.fromkeys([*metrics, *(REGRESSION if regression else ())]))
+    """Choose the metrics, and refuse options that would have no effect."""
+    given = {name: value for name, value in options.items() if value is not None}
+    metrics = _metrics(design, asked, regression, given.get("select"))
+    seen = {METRICS[name].sees for name in metrics}
+    resamples, selects = "bootstrap" in given, "select" in given
+    is_random = resamples or selects or design.subject is not None
+    for option, applies, needs in (
+        ("temperature", seen & {"spacing", "line"}, "pearson or --regression"),
+        ("threshold", "decisions" in seen, "a metric such as accuracy"),
+        ("confidence", resamples, "--bootstrap"),
+        ("baseline", resamples, "--bootstrap"),
+        ("folds", selects, "--select"),
+        ("repeats", selects, "--select"),
+        ("seed", is_random, "--bootstrap, --select or --subject"),
+    ):
+        if (vars(design) | options)[option] is not None and not applies:
+            raise UsageError(f"--{option} needs {needs}; drop it")
+    return Analysis(metrics, **given)
+
+
+def _metrics(design: Design, asked: Sequence[str], line: bool, select: str | None) -> list[str]:
+    judged = "pairs" if design.is_paired else "labels" if design.positive else "ratings"
+    served = ("labels", "ratings") if judged == "labels" else (judged,)
+    possible = {name: metric for name, metric in METRICS.items() if metric.needs in served}
+    usual = [name for name, each in possible.items() if each.is_default and each.needs == judged]
+    names = ",".join(asked).replace(",", " ").split() or usual
+    for name in names:
+        check_choice("--metric", name, possible)
+    if line and design.is_paired:
+        raise UsageError("--regression needs items that are not paired; drop it")
+    names += [name for name, metric in possible.items() if line and metric.sees == "line"]
     if select is not None:
-        criteria = (name for name in possible if name not in (*REGRESSION, "ties"))
-        check_choice("--select", select, dict.fromkeys(criteria))
-        metrics += [] if select in metrics else [select]
-    is_random = any(each is not None for each in (bootstrap, select, design.subject))
-    is_linear = bool({"pearson", *REGRESSION}.intersection(metrics))
-    classifies = bool(set(CLASSIFICATION).intersection(metrics))
-    for option, value, applies, needs in (
-        ("--regression", regression or None, not design.is_paired, "items that are not paired"),
-        ("--temperature", design.temperature, is_linear, "pearson or --regression"),
-        ("--threshold", design.threshold, classifies, "a metric such as accuracy"),
-        ("--confidence", confidence, bootstrap is not None, "--bootstrap"),
-        ("--baseline", baseline, bootstrap is not None, "--bootstrap"),
-        ("--folds", folds, select is not None, "--select"),
-        ("--repeats", repeats, select is not None, "--select"),
-        ("--seed", seed, is_random, "--bootstrap, --select or --subject"),
-    ):
-        if value is not None and not applies:
-            raise UsageError(f"{option} needs {needs}; drop it")
-    for option, number, least, most in (
-        ("--bootstrap", bootstrap, 2, MAX_RESAMPLES),
-        ("--folds", folds, 2, MAX_REPEATS),
-        ("--repeats", repeats, 1, MAX_REPEATS),
-        ("--seed", seed, 0, 2**64),
-    ):
-        if number is not None and not least <= number <= most:
-            raise UsageError(f"{option} cannot be {number}; give from {least} to {most:,}")
-    confidence = 0.95 if confidence is None else confidence
-    if not 0 < confidence < 1:
-        raise UsageError(f"--confidence cannot be {confidence:g}; give a share, such as 0.95")
-    if bootstrap and bootstrap * (1 - confidence) / 2 < FEW_IN_A_TAIL:
-        warn(f"{bootstrap:,} resamples are too few to place the ends of an interval; give more")
-    per_label = not metric or "accuracy" in metrics
-    return Analysis(
-        metrics, per_label, bootstrap, confidence, baseline, select,
-        folds or 5, repeats or 20, seed or 0,
-    )  # fmt: skip
+        check_choice("--select", select, [name for name in possible if possible[name].better])
+        names.append(select)
+    return list(dict.fromkeys(names))

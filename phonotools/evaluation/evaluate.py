@@ -1,31 +1,27 @@
 """Scored words against judgements, as one table."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
 
 from phonotools.evaluation.analysis import Analysis, plan_analysis
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.items import Group, groups_of, item_codes
+from phonotools.evaluation.items import groups_of, item_codes
 from phonotools.evaluation.results import (
     MOST_MODELS_COMPARED,
-    Result,
     ceiling_results,
     model_results,
     selection_results,
 )
 from phonotools.evaluation.settings import settings_of, unit_of
-from phonotools.evaluation.subjects import CEILINGS, split_half
+from phonotools.evaluation.subjects import split_half
 from phonotools.evaluation.trials import Trials, read_trials
 from phonotools.messages import UsageError, check_choice, note
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular, as_stream
 from phonotools.streams.stream import Stream
 
-T = TypeVar("T", bound=Column)
 Columns = Column | Sequence[Column]
 
 MAX_RESAMPLED_FIGURES = 100_000_000
@@ -79,9 +75,8 @@ def evaluate(
         temperature=temperature, pair=_several(pair), pairing=pairing,
     )  # fmt: skip
     analysis = plan_analysis(
-        design, metric=_several(metric), regression=regression, bootstrap=bootstrap,
-        confidence=confidence, baseline=baseline, select=select, folds=folds, repeats=repeats,
-        seed=seed,
+        design, _several(metric), regression, bootstrap=bootstrap, confidence=confidence,
+        baseline=baseline, select=select, folds=folds, repeats=repeats, seed=seed,
     )  # fmt: skip
     # A command gives the function that opens its input, so that bad usage is refused first.
     stream = words(*design.columns) if callable(words) else as_stream(words, *design.columns)
@@ -90,7 +85,7 @@ def evaluate(
     return pa.Table.from_pylist(list(_rows(trials, design, analysis)), SCHEMA)
 
 
-def _several(value: T | Iterable[T]) -> list[Any]:
+def _several(value: Column | Iterable[Column]) -> list[Any]:
     return [value] if isinstance(value, str | int) else list(value)
 
 
@@ -111,23 +106,15 @@ def _check_models(trials: Trials, design: Design, analysis: Analysis) -> None:
 
 def _rows(trials: Trials, design: Design, analysis: Analysis) -> Iterator[dict[str, Any]]:
     item = item_codes(trials) if design.subject is not None and not design.is_paired else None
-
-    def ceiling(group: Group) -> Iterable[Result]:
-        if item is None:
-            return ()
-        rows, halves = group.rows, dict.fromkeys(CEILINGS, math.nan)
-        if len(rows):
-            subject = trials.keys["subject"][0].codes
-            halves = split_half(trials.gold[rows], item[rows], subject[rows], analysis.seed)
-        return ceiling_results(halves, len(next(iter(group.samples.values()))))
-
     for group in groups_of(trials, design):
         describe = settings_of(trials, design, analysis, group)
-        for result in chain(
-            model_results(group.samples, analysis),
-            selection_results(group.samples, analysis),
-            ceiling(group),
-        ):
+        results = [*model_results(group.samples, analysis)]
+        results += selection_results(group.samples, analysis)
+        if item is not None:
+            rows, subject = group.rows, trials.keys["subject"][0].codes
+            halves = split_half(trials.gold[rows], item[rows], subject[rows], analysis.seed)
+            results += ceiling_results(halves, len(group.examples))
+        for result in results:
             # Only NaN differs from itself; it becomes null.
             row = {name: cell if cell == cell else None for name, cell in vars(result).items()}
             unit = "fold" if result.kind == "wins" else unit_of(trials, design)

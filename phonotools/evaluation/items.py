@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.keys import combined
+from phonotools.evaluation.keys import Key, combined
 from phonotools.evaluation.metrics import Sample
 from phonotools.evaluation.trials import Trials
 from phonotools.messages import DataError, listing, note, plural, warn
@@ -102,24 +102,28 @@ def _averaged(trials: Trials) -> Items:
     present, first = np.unique(item, return_index=True)
     rows[present] = usable[first]
     if trials.labels:
-        for row in usable[trials.labels.codes[usable] != trials.labels.codes[rows[item]]][:1]:
-            other = int(rows[item[np.searchsorted(usable, row)]])
-            raise DataError(
-                f"'{trials.keys['by'][0].text(row)}' is labelled {trials.labels.text(row)} here "
-                f"but {trials.labels.text(other)} on line {trials.batch.lines[other]}; "
-                "correct one, or leave out --by",
-                row=int(row),
-            )
+        _check_labels(trials, trials.labels, usable, rows[item])
     scores, varying = {}, []
     for name, model in trials.models.items():
         scores[name] = _means(model.scores[usable], item, len(rows))
-        for row in rows[present[np.isnan(scores[name][present])]][:1]:
-            raise DataError(f"{name} scores this item inf and -inf; correct one", row=int(row))
+        if len(both := rows[present[np.isnan(scores[name][present])]]):
+            raise DataError(f"{name} scores this item inf and -inf; correct one", row=int(both[0]))
         if (model.scores[usable] != model.scores[rows[item]]).any():
             varying.append(name)
     if varying:
         note(f"the scores of {listing(varying, 5, ', ')} differ within items, and are averaged too")
     return Items(rows, _means(trials.gold[usable], item, len(rows)), scores)
+
+
+def _check_labels(trials: Trials, labels: Key, rows: Ints, firsts: Ints) -> None:
+    if (differs := labels.codes[rows] != labels.codes[firsts]).any():
+        row, first = int(rows[differs][0]), int(firsts[differs][0])
+        raise DataError(
+            f"'{trials.keys['by'][0].text(row)}' is labelled {labels.text(row)} here but "
+            f"{labels.text(first)} on line {trials.batch.lines[first]}; "
+            "correct one, or leave out --by",
+            row=row,
+        )
 
 
 def _means(values: Floats, item: Ints, size: int) -> Floats:
@@ -144,7 +148,8 @@ def _pairs(items: Items, trials: Trials, group: Ints, pairing: str | None) -> tu
     block = combined(group, *(key.codes for key in trials.keys["pair"]))[items.rows]
     sizes = np.bincount(block)
     wrong = sizes % 2 == 1 if pairing else sizes != 2
-    for index in np.flatnonzero(wrong[block])[:1]:
+    if wrong.any():
+        index = wrong[block].argmax()
         advice = "check for a missing row" if pairing else "add --by, another --pair, or --pairing"
         raise DataError(
             f"this row is in a set of {plural(int(sizes[block[index]]), 'item')}, "

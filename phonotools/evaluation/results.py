@@ -9,14 +9,7 @@ import numpy as np
 
 from phonotools.evaluation.analysis import Analysis
 from phonotools.evaluation.bootstrap import difference_p, interval, resample
-from phonotools.evaluation.metrics import (
-    REGRESSION,
-    Sample,
-    measure,
-    p_value,
-    size,
-    why_undefined,
-)
+from phonotools.evaluation.metrics import Sample, measure, metric_of
 from phonotools.evaluation.selection import cross_validate
 from phonotools.evaluation.subjects import reliability
 from phonotools.messages import progress
@@ -24,8 +17,6 @@ from phonotools.streams.arrays import Floats
 
 # Beyond this, the differences between all pairs would bury the models' own rows.
 MOST_MODELS_COMPARED = 12
-# These depend on a model's scale, so their differences mean nothing.
-_INCOMPARABLE = ("intercept", "slope")
 
 
 @dataclass(frozen=True)
@@ -53,18 +44,21 @@ def model_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator
         if analysis.bootstrap and len(sample) > 1:
             drawn = resample(sample, metrics, analysis.bootstrap, analysis.seed)
         for metric, value, resampled in zip(metrics, values, drawn, strict=True):
-            result = Result(model, metric, value, size(sample, metric))
-            if math.isnan(value):
-                result = replace(result, note=why_undefined(sample, metric))
-            else:
-                result = replace(result, p=p_value(sample, metric, value))
+            result = _tested(Result(model, metric, value, sample.size(metric)), sample)
             found[model, metric] = result, resampled
             yield _with_interval(result, resampled, analysis.confidence)
     for first, second in _compared(list(samples), analysis):
         for metric in metrics:
-            if metric not in _INCOMPARABLE:
+            if metric_of(metric).is_comparable:
                 (a, a_drawn), (b, b_drawn) = found[first, metric], found[second, metric]
                 yield _difference(a, b, a_drawn - b_drawn, analysis.confidence)
+
+
+def _tested(result: Result, sample: Sample) -> Result:
+    metric = metric_of(result.metric)
+    if math.isnan(result.value):
+        return replace(result, note=metric.why_undefined(sample) if result.n else "no items")
+    return replace(result, p=metric.test(sample)) if metric.test else result
 
 
 def _compared(models: list[str], analysis: Analysis) -> list[tuple[str, str]]:
@@ -105,7 +99,7 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
         return
     sample = next(iter(samples.values()))
     # A line would be fitted to the judgements themselves, so nothing about it is held out.
-    metrics = [name for name in analysis.metrics_of(sample) if name not in REGRESSION]
+    metrics = [name for name in analysis.metrics_of(sample) if metric_of(name).sees != "line"]
     blank = Result("(selected)", "", math.nan, len(sample), kind="held-out")
     if len(sample) < analysis.folds:
         for metric in metrics:
@@ -121,7 +115,7 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
             blank,
             metric=metric,
             value=float(defined.mean()) if len(defined) else math.nan,
-            n=size(sample, metric),
+            n=sample.size(metric),
             note=note if len(defined) < len(values) else "",
         )
     for index, model in enumerate(samples):
@@ -133,11 +127,9 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
 
 def ceiling_results(between_halves: Mapping[str, float], items: int) -> Iterator[Result]:
     """How far the subjects agree, and so how well a perfect model could correlate with them."""
-    figures = [
-        ("split-half", between_halves["pearson"], between_halves["pearson"]),
-        ("reliability", reliability(between_halves["pearson"]), between_halves["pearson"]),
-        *((metric, math.sqrt(reliability(r)), r) for metric, r in between_halves.items()),
-    ]
+    halves = between_halves["pearson"]
+    figures = [("split-half", halves, halves), ("reliability", reliability(halves), halves)]
+    figures += [(metric, math.sqrt(reliability(r)), r) for metric, r in between_halves.items()]
     for metric, value, r in figures:
         reason = (
             "too few items are rated by both halves" if math.isnan(r) else "the halves disagree"

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phonotools.evaluation.bootstrap import blocks
-from phonotools.evaluation.correlation import midranks, standardised
-from phonotools.evaluation.metrics import Sample, is_classification, measure
+from phonotools.evaluation.metrics import Sample, measure, metric_of
+from phonotools.evaluation.metrics.labels import cuts
+from phonotools.evaluation.metrics.linear import standardised
+from phonotools.evaluation.metrics.ranks import midranks
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask
 
@@ -41,9 +43,8 @@ def cross_validate(
     biased towards 0; so a model that always wins keeps its figure for the whole sample.
     """
     first, random = samples[0], np.random.default_rng(seed)
-    items, scores = np.arange(len(first)), np.array([sample.score for sample in samples])
-    ranked, linear = _on_one_scale(samples)
-    classifies = any(map(is_classification, metrics))
+    items, scales = np.arange(len(first)), _on_one_scale(samples)
+    classifies = any(metric_of(name).sees == "decisions" for name in metrics)
     winners, ties, held_out = [], [], np.full((len(metrics), repeats), np.nan)
     for repeat in progress(range(repeats), "cross-validation"):
         fold = random.permutation(len(first)) % folds
@@ -56,28 +57,25 @@ def cross_validate(
         ties.append(tied)
         if (winner < 0).any():
             continue
-        chosen = winner[fold], items
+        pooled = {sees: scores[winner[fold], items] for sees, scores in scales.items()}
+        pooled["decisions"] = (pooled["scores"] >= threshold[fold]) * 1.0
         for row, metric in enumerate(metrics):
-            pooled = (linear if metric == "pearson" else ranked)[chosen]
-            if is_classification(metric):
-                pooled = (scores[chosen] >= threshold[fold]) * 1.0
-            sample = replace(first, score=pooled, threshold=1, temperature=None)
+            scores = pooled[metric_of(metric).sees]
+            sample = replace(first, score=scores, threshold=1, temperature=None)
             held_out[row, repeat] = measure(sample, [metric], sample.whole).item()
     return Selection(np.hstack(winners), np.hstack(ties), held_out)
 
 
-def _on_one_scale(samples: Sequence[Sample]) -> tuple[Floats, Floats]:
-    """The models' scores as ranks and as z-scores, unless all are categorical.
+def _on_one_scale(samples: Sequence[Sample]) -> dict[str, Floats]:
+    """The models' scores for each way of seeing them: ranks and z-scores, unless all are categorical.
 
     Neither change looks at the judgements, so nothing leaks from a held-out fold.
     """
-    scores = np.array([sample.score for sample in samples])
-    if np.isin(scores, (0, 0.5, 1)).all():
-        return scores, scores
-    return (
-        np.vstack([midranks(sample.score, sample.whole) for sample in samples]),
-        np.vstack([standardised(sample.predictor) for sample in samples]),
-    )
+    scores = ranks = z_scores = np.array([sample.score for sample in samples])
+    if not np.isin(scores, (0, 0.5, 1)).all():
+        ranks = np.vstack([midranks(sample.score, sample.whole) for sample in samples])
+        z_scores = np.vstack([standardised(sample.predictor) for sample in samples])
+    return {"scores": scores, "order": ranks, "spacing": z_scores}
 
 
 def _choose(
@@ -85,21 +83,10 @@ def _choose(
 ) -> tuple[Ints, Mask, Floats]:
     """For each row of weights: the best model, whether it tied, and its threshold."""
     fits = np.vstack([measure(sample, [criterion], training) for sample in samples])
+    fits = -fits if metric_of(criterion).better == "lower" else fits
     is_best = fits.round(DECIMALS) == np.fmax.reduce(fits).round(DECIMALS)
     winner = np.where(is_best.any(axis=0), is_best.argmax(axis=0), -1)
     threshold = np.full(len(training), np.nan)
     for index in set(winner.tolist()) - {-1} if classifies else ():
-        threshold[winner == index] = _cut(samples[index], training[winner == index])
+        threshold[winner == index] = cuts(samples[index], training[winner == index])
     return winner, is_best.sum(axis=0) > 1, threshold
-
-
-def _cut(sample: Sample, training: Floats) -> Floats:
-    """The threshold for new items: a fitted one moves halfway to the best score it rejects."""
-    lowest = sample.thresholds(training)
-    if sample.threshold is not None:
-        return lowest
-    rejected = (training > 0) & (sample.score < lowest[:, None])
-    highest = np.where(rejected, sample.score, -np.inf).max(axis=1)
-    # A score of -inf stays rejected, however low the cut.
-    halfway = lowest / 2 + np.maximum(highest, np.finfo(float).min) / 2
-    return np.where(rejected.any(axis=1), halfway, np.minimum(lowest, -np.inf))

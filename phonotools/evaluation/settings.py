@@ -8,7 +8,8 @@ import numpy as np
 from phonotools.evaluation.analysis import Analysis
 from phonotools.evaluation.design import Design
 from phonotools.evaluation.items import Group
-from phonotools.evaluation.metrics import REGRESSION, Sample, is_classification
+from phonotools.evaluation.metrics import Sample, metric_of
+from phonotools.evaluation.metrics.labels import can_classify, thresholds
 from phonotools.evaluation.results import Result
 from phonotools.evaluation.subjects import SPLITS
 from phonotools.evaluation.trials import Trials
@@ -48,14 +49,16 @@ def settings_of(
 
     def describe(result: Result) -> str:
         own = []
-        if result.kind in ("difference", "held-out") and result.metric in ("pearson", *REGRESSION):
-            own += _written(temperature=design.temperature)
+        sees = metric_of(result.metric).sees if result.kind not in ("wins", "ceiling") else None
+        is_linear = sees in ("spacing", "line")
         if result.kind == "model":
             own += ["lower=better"] if trials.models[result.model].is_penalty else []
-            if result.metric in ("pearson", *REGRESSION):
-                own += _written(temperature=group.samples[result.model].temperature)
-            if is_classification(result.metric):
-                own += _written(threshold=threshold(result.model))
+            own += (
+                _written(temperature=group.samples[result.model].temperature) if is_linear else []
+            )
+            own += _written(threshold=threshold(result.model)) if sees == "decisions" else []
+        elif is_linear:
+            own += _written(temperature=design.temperature)
         return SEPARATOR.join([*shared, *of_kind[result.kind], *own])
 
     return describe
@@ -67,14 +70,11 @@ def _written(**settings: object) -> list[str]:
 
 def _threshold(sample: Sample, trials: Trials, name: str, design: Design) -> str:
     """The worst score that is accepted, in the column's own units, and where it came from."""
-    if not sample.can_classify:
+    if not can_classify(sample):
         return ""
-    value = sample.thresholds(sample.whole).item()
-    shown = (
-        "none"
-        if np.isnan(value)
-        else repr(0.0 - value if trials.models[name].is_penalty else value)
-    )
+    value = thresholds(sample, sample.whole).item()
+    value = 0.0 - value if trials.models[name].is_penalty else value
+    shown = "none" if np.isnan(value) else repr(value)
     is_given = design.threshold is not None and trials.takes_threshold(name)
     origin = "given" if is_given else "categorical"
     if sample.threshold is None:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from phonotools.evaluation.correlation import ratio
 from phonotools.evaluation.keys import Key, combined
 from phonotools.evaluation.metrics import Sample, measure
+from phonotools.evaluation.metrics.metric import ratio
 from phonotools.messages import DataError, listing, plural, warn
 from phonotools.streams.arrays import Floats, Ints
 
@@ -36,6 +36,8 @@ def split_half(ratings: Floats, item: Ints, subject: Ints, seed: int) -> dict[st
 
     Each split uses the items that both halves rated. The mean is NaN if no split has one.
     """
+    if not len(ratings):
+        return dict.fromkeys(CEILINGS, np.nan)
     item, subject = combined(item), combined(subject)
     items, random = int(item.max()) + 1, np.random.default_rng(seed)
     found = np.full((SPLITS, len(CEILINGS)), np.nan)

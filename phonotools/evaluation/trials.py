@@ -139,8 +139,9 @@ def _ratings(column: pa.ChunkedArray, name: str) -> Floats:
         if "is not a number" in error.message:
             error.message += ", skip such rows with --where, or for labels give --positive LABEL"
         raise
-    for row in np.flatnonzero(np.isinf(ratings))[:1]:
-        raise DataError(f"the rating in column {name} is infinite; correct it", row=int(row))
+    if np.isinf(ratings).any():
+        row = int(np.isinf(ratings).argmax())
+        raise DataError(f"the rating in column {name} is infinite; correct it", row=row)
     return ratings
 
 

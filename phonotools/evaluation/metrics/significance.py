@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from phonotools.evaluation.correlation import concordance
 from phonotools.streams.arrays import Floats
 
 LARGEST_EXACT = 33
@@ -27,7 +26,7 @@ def sign_p(right: int, wrong: int) -> float:
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else math.nan
 
 
-def concordance_p(x: Floats, y: Floats) -> float:
+def concordance_p(x: Floats, y: Floats, concordant: int, discordant: int) -> float:
     """Kendall's test of concordant minus discordant pairs, for both tau and gamma.
 
     It is exact for small or nearly sorted samples without ties, and otherwise normal
@@ -36,8 +35,7 @@ def concordance_p(x: Floats, y: Floats) -> float:
     n = len(x)
     if n < 3:
         return math.nan
-    pairs = concordance(x, y, np.ones((1, n)))
-    fewer, more = sorted((int(pairs.concordant[0]), int(pairs.discordant[0])))
+    fewer, more = sorted((concordant, discordant))
     ordered = n * (n - 1)
     if fewer + more == ordered // 2 and (n <= LARGEST_EXACT or fewer <= 1):
         return min(1.0, 2 * _at_most_inversions(fewer, min(n, LARGEST_FACTORIAL)))

@@ -1,0 +1,32 @@
+"""The registry of metrics. A new one is a `Metric`, declared beside its arithmetic, and listed here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phonotools.evaluation.metrics import labels, linear, pairs, ranks
+from phonotools.evaluation.metrics.metric import Metric, Sample
+from phonotools.streams.arrays import Floats
+
+__all__ = ["METRICS", "Metric", "Sample", "measure", "metric_of"]
+
+METRICS = {
+    metric.name: metric
+    for metric in (linear.PEARSON, *ranks.METRICS, *labels.METRICS, *pairs.METRICS, *linear.LINE)
+}
+
+
+def metric_of(name: str) -> Metric:
+    """The metric behind a row's name; `accuracy:LABEL` is accuracy."""
+    return METRICS[name.partition(":")[0]]
+
+
+def measure(sample: Sample, names: Sequence[str], weights: Floats) -> Floats:
+    """Return a row per metric and a column per row of weights; NaN is undefined."""
+    if not len(sample):
+        return np.full((len(names), len(weights)), np.nan)
+    found: dict[str, Floats] = {}
+    for name in names:
+        if name not in found:
+            found |= metric_of(name).compute(sample, weights)
+    return np.array([found[name] for name in names])
