@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -89,11 +88,11 @@ def run(
     to = chosen_format(output, to, FORMATS) or ("text" if for_people else "tsv")
     if wide and to in TABLES:
         raise UsageError(f"--wide is for text, markdown and latex, not {to}; drop it")
-    table = evaluate(partial(reading.open, file), zscore=not raw, **given(**vars(study)))
+    table = evaluate(reading.of(file), zscore=not raw, **given(**vars(study)))
     if to in TABLES:
         write_table(table, output, to)
         return
-    from phonotools.reports.evaluation import format_evaluation
+    from phonotools.reports.text.evaluation import format_evaluation
 
     style: Any = to
     with open_output(output) as sink:

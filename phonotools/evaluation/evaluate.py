@@ -1,6 +1,6 @@
 """Scored words against judgements, as one table."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -18,9 +18,9 @@ from phonotools.evaluation.settings import settings_of, unit_of
 from phonotools.evaluation.subjects import split_half
 from phonotools.evaluation.trials import Trials, read_trials
 from phonotools.messages import UsageError, check_choice, note
+from phonotools.phonology.words import as_stream
 from phonotools.streams.columns import Column
-from phonotools.streams.reader import Tabular, as_stream
-from phonotools.streams.stream import Stream
+from phonotools.streams.reader import Tabular
 
 Columns = Column | Sequence[Column]
 
@@ -34,7 +34,7 @@ SCHEMA = pa.schema(
 
 
 def evaluate(
-    words: Tabular | Callable[..., Stream],
+    words: Tabular,
     gold: Column,
     *,
     score: Columns = (),
@@ -78,9 +78,7 @@ def evaluate(
         design, _several(metric), regression, bootstrap=bootstrap, confidence=confidence,
         baseline=baseline, select=select, folds=folds, repeats=repeats, seed=seed,
     )  # fmt: skip
-    # A command gives the function that opens its input, so that bad usage is refused first.
-    stream = words(*design.columns) if callable(words) else as_stream(words, *design.columns)
-    trials = read_trials(stream, design)
+    trials = read_trials(as_stream(words, *design.columns), design)
     _check_models(trials, design, analysis)
     return pa.Table.from_pylist(list(_rows(trials, design, analysis)), SCHEMA)
 

@@ -131,8 +131,6 @@ def ceiling_results(between_halves: Mapping[str, float], items: int) -> Iterator
     figures = [("split-half", halves, halves), ("reliability", reliability(halves), halves)]
     figures += [(metric, math.sqrt(reliability(r)), r) for metric, r in between_halves.items()]
     for metric, value, r in figures:
-        reason = (
-            "too few items are rated by both halves" if math.isnan(r) else "the halves disagree"
-        )
-        note = reason if math.isnan(value) else ""
+        why = "too few items are rated by both halves" if math.isnan(r) else "the halves disagree"
+        note = why if math.isnan(value) else ""
         yield Result("(ceiling)", metric, value, items, kind="ceiling", note=note)

@@ -67,9 +67,9 @@ def cross_validate(
 
 
 def _on_one_scale(samples: Sequence[Sample]) -> dict[str, Floats]:
-    """The models' scores for each way of seeing them: ranks and z-scores, unless all are categorical.
+    """The models' scores as each kind of metric sees them; categorical ones share a scale.
 
-    Neither change looks at the judgements, so nothing leaks from a held-out fold.
+    Neither ranks nor z-scores look at the judgements, so nothing leaks from a held-out fold.
     """
     scores = ranks = z_scores = np.array([sample.score for sample in samples])
     if not np.isin(scores, (0, 0.5, 1)).all():

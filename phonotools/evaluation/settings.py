@@ -48,17 +48,14 @@ def settings_of(
         return _threshold(group.samples[model], trials, model, design)
 
     def describe(result: Result) -> str:
-        own = []
+        own, sample = [], group.samples.get(result.model) if result.kind == "model" else None
+        if sample is not None and trials.models[result.model].is_penalty:
+            own += ["lower=better"]
         sees = metric_of(result.metric).sees if result.kind not in ("wins", "ceiling") else None
-        is_linear = sees in ("spacing", "line")
-        if result.kind == "model":
-            own += ["lower=better"] if trials.models[result.model].is_penalty else []
-            own += (
-                _written(temperature=group.samples[result.model].temperature) if is_linear else []
-            )
-            own += _written(threshold=threshold(result.model)) if sees == "decisions" else []
-        elif is_linear:
-            own += _written(temperature=design.temperature)
+        if sees in ("spacing", "line"):
+            own += _written(temperature=(design if sample is None else sample).temperature)
+        if sees == "decisions" and sample is not None:
+            own += _written(threshold=threshold(result.model))
         return SEPARATOR.join([*shared, *of_kind[result.kind], *own])
 
     return describe

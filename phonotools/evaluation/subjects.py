@@ -25,9 +25,8 @@ def z_scores(ratings: Floats, subject: Key) -> Floats:
     if not (spread > 0).any():
         raise DataError("no subject's ratings vary; check --subject, or give --no-zscore")
     if flat := [subject.values[i] for i in np.flatnonzero((counts > 0) & ~(spread > 0))]:
-        warn(
-            f"left out {plural(len(flat), 'subject')} whose ratings never vary: {listing(flat, 5)}"
-        )
+        number = plural(len(flat), "subject")
+        warn(f"left out {number} whose ratings never vary: {listing(flat, 5)}")
     return ratio(deviations, spread[subject.codes])
 
 

@@ -7,17 +7,13 @@ import pytest
 from scipy import stats
 
 from phonotools.evaluation.bootstrap import interval, resample
-from phonotools.evaluation.classification import best_threshold
-from phonotools.evaluation.metrics import (
-    CLASSIFICATION,
-    CORRELATIONS,
-    REGRESSION,
-    Sample,
-    measure,
-    p_value,
-)
+from phonotools.evaluation.metrics import METRICS, Sample, measure
+from phonotools.evaluation.metrics.labels import thresholds
 from phonotools.evaluation.selection import cross_validate
 
+CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
+REGRESSION = ("intercept", "slope", "r2", "deviance")
+CLASSIFICATION = ("accuracy", "precision", "recall", "f1")
 SCIPY = {
     "pearson": stats.pearsonr,
     "spearman": stats.spearmanr,
@@ -44,7 +40,7 @@ def test_correlations_and_p_values_equal_scipys(metric, n, tied):
     expected = SCIPY[metric](sample.score, sample.gold)
     (value,) = whole(sample, metric)
     assert value == pytest.approx(expected.statistic, abs=1e-12)
-    assert p_value(sample, metric, value) == pytest.approx(expected.pvalue, rel=1e-8, abs=0)
+    assert METRICS[metric].test(sample) == pytest.approx(expected.pvalue, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize("n", [40, 400])
@@ -52,7 +48,7 @@ def test_kendalls_p_is_exact_for_a_nearly_sorted_sample(n):
     gold = np.array([1.0, 0.0, *range(2, n)])
     sample = Sample(np.arange(n, dtype=float), gold)
     expected = stats.kendalltau(sample.score, gold).pvalue
-    assert p_value(sample, "kendall", 1) == pytest.approx(expected, rel=1e-8, abs=0)
+    assert METRICS["kendall"].test(sample) == pytest.approx(expected, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -72,7 +68,7 @@ def test_regression_equals_scipys():
     assert whole(sample, *REGRESSION) == pytest.approx(
         [line.intercept, line.slope, line.rvalue**2, residuals @ residuals]
     )
-    assert p_value(sample, "slope", line.slope) == pytest.approx(line.pvalue)
+    assert METRICS["slope"].test(sample) == pytest.approx(line.pvalue)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -113,7 +109,7 @@ def test_tiny_probabilities_do_not_underflow():
 def test_the_threshold_is_the_most_accurate(seed):
     sample = rated(seed, 25)
     positive = sample.gold > seed / 3
-    found = best_threshold(sample.score, positive, sample.whole)[0]
+    found = thresholds(Sample(sample.score, positive * 1.0), sample.whole)[0]
     correct = [((sample.score >= t) == positive).sum() for t in [*sample.score, 99]]
     assert ((sample.score >= found) == positive).sum() == max(correct)
 
@@ -153,7 +149,7 @@ def test_a_held_out_threshold_is_fitted_without_the_item():
     sample = Sample(sample.score, (sample.gold > 0) * 1.0)
     right = []
     for item, others in enumerate(1 - np.eye(25)):
-        threshold = best_threshold(sample.score, sample.gold == 1, others[None])[0]
+        threshold = thresholds(sample, others[None])[0]
         rejected = sample.score[(others > 0) & (sample.score < threshold)].max()
         right.append((sample.score[item] >= (threshold + rejected) / 2) == sample.gold[item])
     found = cross_validate([sample], "accuracy", ["accuracy"], folds=25, repeats=1, seed=0)

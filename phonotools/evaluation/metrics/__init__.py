@@ -1,4 +1,4 @@
-"""The registry of metrics. A new one is a `Metric`, declared beside its arithmetic, and listed here."""
+"""The registry of metrics. A new one is a `Metric`, declared beside its code and listed here."""
 
 from collections.abc import Sequence
 

@@ -7,8 +7,6 @@ import numpy as np
 from phonotools.streams.arrays import Floats
 
 LARGEST_EXACT = 33
-# Past this size 2n / n!, the exact p-value of a near-perfect order, underflows.
-LARGEST_FACTORIAL = 200
 
 
 def correlation_p(r: float, n: int) -> float:
@@ -38,7 +36,9 @@ def concordance_p(x: Floats, y: Floats, concordant: int, discordant: int) -> flo
     fewer, more = sorted((concordant, discordant))
     ordered = n * (n - 1)
     if fewer + more == ordered // 2 and (n <= LARGEST_EXACT or fewer <= 1):
-        return min(1.0, 2 * _at_most_inversions(fewer, min(n, LARGEST_FACTORIAL)))
+        from scipy.stats import kendalltau  # slow to import
+
+        return float(kendalltau(x, y).pvalue)
     (x2, x3, x5), (y2, y3, y5) = _tie_sums(x), _tie_sums(y)
     variance = (
         (ordered * (2 * n + 5) - x5 - y5) / 18
@@ -57,11 +57,3 @@ def _tie_sums(values: Floats) -> tuple[int, int, int]:
         sum(t * (t - 1) * (t - 2) for t in ties),
         sum(t * (t - 1) * (2 * t + 5) for t in ties),
     )
-
-
-def _at_most_inversions(limit: int, n: int) -> float:
-    """The chance that a random order of n items has at most `limit` inversions."""
-    chances = np.ones(1)
-    for size in range(2, n + 1):
-        chances = np.convolve(chances, np.full(size, 1 / size))[: limit + 1]
-    return float(chances.sum())

@@ -14,8 +14,9 @@ from helpers.evaluations import results
 from scipy import stats
 
 from phonotools.evaluation.evaluate import evaluate
+from phonotools.evaluation.metrics import METRICS, Metric
 from phonotools.messages import DataError, UsageError
-from phonotools.reports.evaluation import format_evaluation
+from phonotools.reports.text.evaluation import format_evaluation
 
 RATED = "form\trating\tscore:g\np a\t5\t1\nt a\t4\t1\nk a\tna\t1\na p\t2\t0\na t\t1,5\t0\n"
 
@@ -127,6 +128,17 @@ def test_only_1_is_positive_in_a_categorical_column():
     assert values(words, positive="y", penalty="violations")["violations", "accuracy"] == 1
 
 
+def test_precision_and_recall_are_not_swapped():
+    found = values(table(gold="y y y y n n", g_="1 1 0 0 1 0"), positive="y")
+    assert [found["g", m] for m in ("precision", "recall", "f1")] == [2 / 3, 2 / 4, 4 / 7]
+
+
+def test_an_item_never_spans_groups():
+    words = table(form="a b c a b c", kind="x x x y y y", gold="1 2 3 9 5 1", g_="1 2 3 1 2 3")
+    found = values(words, by="form", group="kind")
+    assert (found["x", "g", "kendall"], found["y", "g", "kendall"]) == (1, -1)
+
+
 def test_a_threshold_is_stated_in_the_columns_units_and_never_splits_a_tie():
     words = table(gold="y y n n n", cost="1 3 3 3 7")
     fitted = results(words, positive="y", penalty="cost")["cost", "accuracy"]
@@ -177,6 +189,42 @@ def test_intervals_and_paired_differences_equal_scipys():
         ).confidence_interval
         row = found[model, "kendall"]
         assert (row["low"], row["high"]) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_paired_p_value_is_two_sided(sign):
+    gold, a, b = np.random.default_rng(1).normal(size=(3, 40))
+    gold, a, b = sign * gold, gold + a, gold + 1.3 * b
+    drawn = np.random.default_rng(0).integers(0, 40, (999, 40))
+    gaps = stats.pearsonr(a[drawn], gold[drawn], axis=1)[0]
+    gaps -= stats.pearsonr(b[drawn], gold[drawn], axis=1)[0]
+    rarer = min((gaps < 0).sum(), (gaps > 0).sum())
+    assert 10 < rarer < 400
+    found = results(table(gold=gold, a_=a, b_=b), bootstrap=999, metric="pearson")
+    assert found["a - b", "pearson"]["p"] == pytest.approx(2 * (rarer + 1) / 1000)
+
+
+def test_scales_are_neither_compared_nor_held_out():
+    found = results(noisy(), regression=True, bootstrap=200, select="pearson", repeats=1)
+    line = ("intercept", "slope", "r2", "deviance")
+    assert [metric for metric in line if ("a - b", metric) in found] == ["r2", "deviance"]
+    assert [metric for metric in line if ("(selected)", metric) in found] == []
+    assert [metric for metric in line if found["a", metric]["p"] is not None] == ["slope"]
+
+
+def test_a_new_metric_brings_its_own_direction_and_test(monkeypatch):
+    def mean_error(sample, weights):
+        return {"error": weights @ np.abs(sample.score - sample.gold) / weights.sum(axis=1)}
+
+    monkeypatch.setitem(METRICS, "error", Metric("error", mean_error, better="lower"))
+    words = noisy(200)
+    found = results(words, score=["b", "a"], metric="error", select="error", bootstrap=200)
+    error = np.abs(words["score:a"] - words["gold"]).mean()
+    assert found["a", "error"]["low"] < error < found["a", "error"]["high"]
+    assert found["a", "error"]["p"] is None
+    assert found["b - a", "error"]["low"] > 0
+    assert (found["a", "wins"]["value"], found["b", "wins"]["value"]) == (1, 0)
+    assert found["(selected)", "error"]["value"] == pytest.approx(error)
 
 
 def test_identical_models_differ_by_exactly_0():
@@ -263,6 +311,9 @@ def test_temperature_bends_only_gradient_scores():
     line = stats.linregress(np.exp(-np.array([np.inf, 4, 2, 0]) / 2), [1, 2, 4, 8])
     assert found["cost", "slope"] == pytest.approx(line.slope)
     assert found["g", "slope"] == pytest.approx(4.5)
+    rows = results(words, score="g", penalty="cost", temperature=2)
+    assert rows["cost", "pearson"]["settings"] == "gold=gold; lower=better; temperature=2"
+    assert rows["g", "pearson"]["settings"] == "gold=gold"
 
 
 @pytest.mark.parametrize(
