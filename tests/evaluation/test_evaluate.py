@@ -145,6 +145,7 @@ def test_a_threshold_is_stated_in_the_columns_units_and_never_splits_a_tie():
     assert fitted["value"] == 0.8
     assert "threshold=1 (fitted to these labels)" in fitted["settings"]
     assert values(words, positive="y", penalty="cost", threshold=3)["cost", "accuracy"] == 0.6
+    assert values(words, positive="y", penalty="cost", threshold=2)["cost", "recall"] == 0.5
 
 
 def test_a_given_threshold_spares_categorical_columns_beside_gradient_ones():
@@ -254,12 +255,12 @@ def test_a_model_that_always_wins_keeps_its_figure_and_ties_are_declared():
 
 def test_ratings_are_z_scored_within_subject(caplog):
     words = table(
-        who="007 007 007 7 7 7 flat flat",
-        form="a b c b c d a d",
-        gold="1 2 4 60 90 70 0.1 0.1",
-        g_="1 2 3 2 3 4 1 4",
+        who="007 007 007 7 7 7 7 flat flat",
+        form="a b c b c d d a d",
+        gold="1 2 4 60 90 70 70 0.1 0.1",
+        g_="1 2 3 2 3 4 4 1 4",
     )
-    x, y = stats.zscore([1, 2, 4], ddof=1), stats.zscore([60, 90, 70], ddof=1)
+    x, y = stats.zscore([1, 2, 4], ddof=1), stats.zscore([60, 90, 70, 70], ddof=1)
     means = [x[0], (x[1] + y[0]) / 2, (x[2] + y[1]) / 2, y[2]]
     found = values(words, subject="who")["g", "pearson"]
     assert found == pytest.approx(stats.pearsonr(means, [1, 2, 3, 4])[0])
