@@ -38,15 +38,12 @@ def tier(
     writing: Writing,
 ) -> None:
     """Add a column tier:SPEC with each word's segments on that tier."""
-    from phonotools.phonology.tiers import TierSpec
     from phonotools.tier_search.finding import add_tiers, is_auto, rank_tiers
 
-    if not is_auto(spec):
-        TierSpec.define(spec)  # refuses a FILE in its place, before stdin is waited for
-        if rank:
-            raise UsageError("--rank lists the candidates of a search; give auto as the tier")
+    if rank and not is_auto(spec):
+        raise UsageError("--rank lists the candidates of a search; give auto as the tier")
     options = given(form=form, features=features, vowels=vowels, unknown=unknown)
-    words = reading.open(file, form)
+    words = reading.of(file)
     writing.write(rank_tiers(words, **options) if rank else add_tiers(words, spec, **options))
 
 

@@ -16,12 +16,12 @@ from phonotools.streams.arrays import (
     Mask,
     count_before,
     cut_bytes,
-    distinct,
     flat,
     look_up,
     offsets_of,
     ranges,
     string_bytes,
+    sum_by,
 )
 from phonotools.streams.pieces import distinct_pieces
 
@@ -44,7 +44,8 @@ class Corpus:
         """Encode space-separated words. The segments are those that occur, in code point order."""
         strings = flat(words) if hasattr(words, "type") else pa.array(words, pa.string())
         data, word_offsets = string_bytes(strings)
-        # Cutting after each space needs no copy; only the distinct pieces are then tidied.
+        # Cutting after each space needs no copy: "k a  t" gives "k ", "a ", " " and "t".
+        # Only the distinct pieces are then tidied.
         starts = np.zeros(len(data) + 1, bool)
         np.equal(data, SPACE, out=starts[1:])
         untidy = starts[word_offsets[1:]]  # so far: those that end in a space
@@ -59,7 +60,7 @@ class Corpus:
             untidy |= raw.keep_tokens(raw.tokens_in(changed)).lengths > 0
         if untidy.any():
             strings = pc.replace_with_mask(strings, untidy, corpus.take(untidy).strings)
-        vars(corpus)["strings"] = strings
+        vars(corpus)["strings"] = strings  # fills the cache of that property
         return corpus
 
     def __len__(self) -> int:
@@ -72,6 +73,11 @@ class Corpus:
     @cached_property
     def word_of_token(self) -> Ints:
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @property
+    def positions(self) -> Ints:
+        """Each token's place in its word, from 0."""
+        return ranges(np.zeros(len(self), np.int64), self.lengths)
 
     @cached_property
     def strings(self) -> pa.Array:
@@ -140,10 +146,7 @@ class Corpus:
 
     def merged(self) -> "Corpus":
         """Each distinct word once, with its counts summed."""
-        strings, places = distinct(self.strings)
-        return Corpus.of(strings, np.bincount(places, self.counts).astype(float)).over(
-            self.segments
-        )
+        return Corpus.of(*sum_by(self.strings, self.counts)).over(self.segments)
 
     def check_limits(self) -> "Corpus":
         """Refuse what cannot be words of a language, before anything large is built from it."""

@@ -22,8 +22,8 @@ from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 
 
-class Classifier:
-    """The source of features for a stream, and what becomes of segments that it lacks."""
+class Projector:
+    """Finds a tier in batch after batch, with a policy for segments that have no features."""
 
     def __init__(self, features: FeatureOption, unknown: str) -> None:
         check_choice("--unknown", unknown, ("error", "skip"))
@@ -31,11 +31,11 @@ class Classifier:
         self._skipped: set[str] = set()
         self._skipped_tokens = 0
 
-    def resolve(self, definition: TierSpec, corpus: Corpus) -> Tier:
+    def resolve(self, spec: TierSpec, corpus: Corpus) -> Tier:
         """The tier over a batch's segments. The first words decide the notation."""
-        if self.source is None and definition.needs_features and corpus.segments:
+        if self.source is None and spec.needs_features and corpus.segments:
             self.source = find_notation(corpus.segments)
-        tier, unclassified = definition.resolve(corpus.segments, self.source)
+        tier, unclassified = spec.resolve(corpus.segments, self.source)
         if unclassified and (bad := corpus.tokens_in(unclassified) & tier.examined(corpus)).any():
             if self.unknown == "error":
                 chart = features_for(corpus.segments, self.source)
@@ -69,14 +69,10 @@ def add_tier(
     vowels: Iterable[str] | None = None,
     unknown: str = "error",
 ) -> Stream:
-    """Add the column `tier:SPEC`, which holds each word's segments on that tier.
-
-    `spec` is a name such as `vowels`, a feature bundle, a list in braces, `onset`, `coda` or
-    `all`. A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
-    """
-    classifier = Classifier(features, unknown)
+    """Add the column `tier:SPEC` for any SPEC but `auto`."""
+    projector = Projector(features, unknown)
     if isinstance(spec, str):
-        spec = TierSpec.define(spec, classifier.source, vowels)
+        spec = TierSpec.define(spec, projector.source, vowels)
     stream = as_words(words, form)
     name = short_name(spec.header)
     if name in map(short_name, stream.names):
@@ -84,13 +80,13 @@ def add_tier(
     kept: set[str] = set()
 
     def project(table: pa.Table, corpus: Corpus) -> pa.Table:
-        projected = classifier.resolve(spec, corpus).project(corpus)
+        projected = projector.resolve(spec, corpus).project(corpus)
         kept.update(projected.used_segments())
         return table.append_column(spec.header, projected.strings)
 
     def report() -> None:
         say = note if kept else warn
-        say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{classifier.reading}")
-        classifier.report_skipped()
+        say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{projector.reading}")
+        projector.report_skipped()
 
     return map_words(stream, project).finally_(report)

@@ -12,7 +12,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource, features_for
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import split_segments
-from phonotools.streams.arrays import Mask
+from phonotools.streams.arrays import Mask, offsets_of
 from phonotools.streams.columns import short_name
 
 PREFIX = "tier:"
@@ -50,16 +50,11 @@ class Tier:
         """The tokens that the projection looks at: all, or those outside the nearest vowel."""
         if self.name not in MARGINS:
             return np.ones(len(corpus.values), bool)
-        vowels_before = np.concatenate([[0], np.cumsum(corpus.tokens_in(self.vowels))])
-        if self.name == "onset":
-            margin = vowels_before[1:] == np.repeat(
-                vowels_before[corpus.offsets[:-1]], corpus.lengths
-            )
-        else:
-            margin = vowels_before[:-1] == np.repeat(
-                vowels_before[corpus.offsets[1:]], corpus.lengths
-            )
-        return np.asarray(margin)
+        is_vowel = corpus.tokens_in(self.vowels)
+        vowels_before = offsets_of(is_vowel)  # each token, and then the end
+        edges = corpus.offsets[:-1] if self.name == "onset" else corpus.offsets[1:]
+        at_edge = np.repeat(vowels_before[edges], corpus.lengths)
+        return np.asarray(~is_vowel & (vowels_before[1:] == at_edge))
 
     def project(self, corpus: Corpus) -> Corpus:
         """The words on this tier, coded by its members."""
@@ -143,7 +138,9 @@ class TierSpec:
             NAMED_CLASSES.get("vowels" if self.name in MARGINS else self.name, self.name)
         )
 
-    def resolve(self, segments: Collection[str], features: FeatureSource = None) -> "Resolved":
+    def resolve(
+        self, segments: Collection[str], features: FeatureSource = None
+    ) -> tuple[Tier, set[str]]:
         """The tier over an inventory, and the segments that `features` cannot classify."""
         classified = set(segments)
         if self.needs_features or isinstance(features, Features):
@@ -165,9 +162,6 @@ class TierSpec:
         if self.name in MARGINS:
             return Tier(self.name, _sorted(others - chosen), _sorted(chosen)), unclassified
         return Tier(self.name, _sorted(others - chosen if self.negated else chosen)), unclassified
-
-
-Resolved = tuple[Tier, set[str]]
 
 
 def parse_vowels(vowels: Iterable[str]) -> tuple[str, ...]:

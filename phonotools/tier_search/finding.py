@@ -10,30 +10,23 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, features_for
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.hashing import word_hashes
-from phonotools.phonology.projection import Classifier, add_tier
+from phonotools.phonology.projection import Projector, add_tier
 from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
 from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
 from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
-from phonotools.tier_search.search import Candidate, search
+from phonotools.tier_search.search import RankedTier, search
 
 # The search samples a larger lexicon.
 MAX_WORDS = 30_000
 MAX_TOKENS = 500_000
 
 _RANKING = pa.schema(
-    {
-        "rank": pa.int64(),
-        "tier": pa.string(),
-        "chosen": pa.string(),
-        "evidence": pa.float64(),
-        "observed": pa.float64(),
-        "expected": pa.float64(),
-        "members": pa.string(),
-        "avoided": pa.string(),
-    }
+    {"rank": pa.int64(), "tier": pa.string(), "chosen": pa.string()}
+    | dict.fromkeys(["evidence", "observed", "expected"], pa.float64())
+    | dict.fromkeys(["members", "avoided"], pa.string())
 )
 
 
@@ -60,11 +53,11 @@ def add_tiers(
         return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
     survey = _Survey(features, vowels, unknown)
     stream = read_ahead(survey.watch(as_words(words, form)))
-    for candidate in survey.candidates(stream.source):
-        if candidate.chosen and locate(stream.names, PREFIX + candidate.name) is not None:
-            note(f"the input already has a column {PREFIX}{candidate.name}, which is left as it is")
-        elif candidate.chosen:
-            stream = add_tier(stream, TierSpec(candidate.name, candidate.members))
+    for tier in (each for each in survey.ranking(stream.source) if each.chosen):
+        if locate(stream.names, PREFIX + tier.name) is None:
+            stream = add_tier(stream, TierSpec(tier.name, tier.members))
+        else:
+            note(f"the input already has a column {PREFIX}{tier.name}, which is left as it is")
     return stream
 
 
@@ -90,12 +83,12 @@ def rank_tiers(
             "tier": each.name,
             "chosen": "yes" if each.chosen else "no",
             "evidence": round(each.evidence, 1),
-            "observed": round(sum(gap.observed for gap in each.gaps), 1),
-            "expected": round(sum(gap.expected for gap in each.gaps), 1),
+            "observed": round(sum(pairs.observed for pairs in each.avoided), 1),
+            "expected": round(sum(pairs.expected for pairs in each.avoided), 1),
             "members": " ".join(each.members),
-            "avoided": "; ".join(map(str, each.gaps)),
+            "avoided": "; ".join(map(str, each.avoided)),
         }
-        for rank, each in enumerate(survey.candidates(stream.source), 1)
+        for rank, each in enumerate(survey.ranking(stream.source), 1)
     ]
     return pa.Table.from_pylist(rows, _RANKING)
 
@@ -109,7 +102,7 @@ class _Survey:
     def __init__(self, features: FeatureOption, vowels: Iterable[str] | None, unknown: str) -> None:
         if vowels is not None and features is not None:
             raise UsageError("--vowels stands in for --features; drop one of them")
-        self.classifier = Classifier(features, unknown)
+        self.projector = Projector(features, unknown)
         self.vowels = None if vowels is None else parse_vowels(vowels)
         self.segments: set[str] = set()
         self.sample = pa.array([], pa.string())
@@ -122,7 +115,7 @@ class _Survey:
         probe = TierSpec("[]" if self.vowels is None else "all")
 
         def add(table: pa.Table, corpus: Corpus) -> pa.Table:
-            self.segments.update(self.classifier.resolve(probe, corpus).members)
+            self.segments.update(self.projector.resolve(probe, corpus).members)
             self._admit(corpus, row_counts(table, counted))
             return table
 
@@ -133,6 +126,7 @@ class _Survey:
         wanted = (counts > 0) & (corpus.lengths > 0)
         if len(self.hashes) == MAX_WORDS:
             wanted &= hashes <= self.hashes[-1]
+        # Equal hashes are one word, and np.unique sorts them, so the lowest come first.
         hashes = np.append(self.hashes, hashes[wanted])
         hashes, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
         counts = np.bincount(places, np.append(self.counts, counts[wanted])).astype(float)
@@ -140,18 +134,18 @@ class _Survey:
         self.sample = strings.take(firsts[:MAX_WORDS])
         self.hashes, self.counts = hashes[:MAX_WORDS], counts[:MAX_WORDS]
 
-    def candidates(self, source: str) -> list[Candidate]:
+    def ranking(self, source: str) -> list[RankedTier]:
         """Search the words that have gone by, and say what came of it."""
         if not len(self.sample):
             raise DataError("there are no words to find a tier in; check the input", source)
-        self.classifier.report_skipped()
+        self.projector.report_skipped()
         corpus = Corpus.of(self.sample, self.counts)
         corpus = corpus.take(corpus.offsets[1:] <= MAX_TOKENS)
         with blaming(source):
             found = search(corpus, self._features())
         is_sample = len(corpus) == MAX_WORDS or len(corpus) < len(self.sample)
         words = "a sample of " * is_sample + plural(len(corpus), "distinct word")
-        words += self.classifier.reading
+        words += self.projector.reading
         if chosen := [f"{each.name} ({each.evidence:,.0f})" for each in found if each.chosen]:
             note(f"the evidence in {words} favours {', '.join(chosen)}")
         else:
@@ -161,7 +155,7 @@ class _Survey:
     def _features(self) -> Features:
         segments = sorted(self.segments)
         if self.vowels is None:
-            return features_for(segments, self.classifier.source)
+            return features_for(segments, self.projector.source)
         vowels = TierSpec("vowels", self.vowels).resolve(segments)[0].members
         consonants = TierSpec("consonants", self.vowels, True).resolve(segments)[0].members
         values = np.repeat(np.array([[1], [-1]], np.int8), [len(vowels), len(consonants)], axis=0)

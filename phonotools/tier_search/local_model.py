@@ -21,6 +21,7 @@ class LocalModel:
         self.size = len(words.segments) + 1
         self.symbols, _ = successor_windows(words, 1)  # each word, then an edge
         before = np.roll(self.symbols, 1)
+        # The shape is a number in base 3, with the digits edge, consonant and vowel.
         kinds = np.append(EDGE, 1 + vowels)[before]
         shape = kinds
         for _ in range(SHAPE - 1):
@@ -39,6 +40,7 @@ class LocalModel:
 
         Wherever x is the tier's latest segment, the chance of y adds to the expectation of x y.
         """
+        # On the vowels of "k a t i", the latest at each place is: edge, edge, a, a, i.
         kept = np.append(True, tier)
         size = int(kept.sum())
         places = np.flatnonzero(kept.take(self.symbols))
@@ -61,8 +63,8 @@ def _weights(counts: Floats) -> Floats:
 
 
 def _crossed(rows: Ints, columns: Ints, weights: Floats, height: int, width: int) -> Floats:
-    counts = np.bincount(rows * width + columns, weights, height * width)
-    return np.asarray(counts.reshape(height, width), float)
+    """The summed weights in a table of rows by columns."""
+    return np.bincount(rows * width + columns, weights, height * width).reshape(height, width)
 
 
 def _fitted(counts: Floats, factors: tuple[Ints, ...]) -> Floats:

@@ -31,10 +31,10 @@ TIER_FEATURES = 3
 SIDE_FEATURES = 2
 MAX_SIDES = 64  # besides single segments
 MIN_TOKENS = 5  # a rarer segment tells nothing, so it follows its features
-MAX_SEGMENTS = 128
+COMMON_SEGMENTS = 128
 
 
-class Gap(NamedTuple):
+class Avoidance(NamedTuple):
     """Any of `firsts` is seldom followed on the tier by any of `seconds`."""
 
     firsts: tuple[str, ...]
@@ -48,11 +48,11 @@ class Gap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class RankedTier:
     name: str
     members: tuple[str, ...]
     evidence: float
-    gaps: tuple[Gap, ...]
+    avoided: tuple[Avoidance, ...]
     chosen: bool = False
 
 
@@ -63,7 +63,7 @@ class _Class(NamedTuple):
     mask: Mask
 
 
-def search(words: Corpus, features: Features) -> list[Candidate]:
+def search(words: Corpus, features: Features) -> list[RankedTier]:
     """The classes with any evidence, best first; of equals, the one with the simpler name.
 
     A class is chosen unless it overlaps one that is, or is slight beside the best.
@@ -82,19 +82,20 @@ def search(words: Corpus, features: Features) -> list[Candidate]:
             continue
         observed, expected = model.pairs(mask)
         segments = np.array(words.segments, object)[mask]
-        gaps = find_gaps(observed, expected, sides[:, mask], tuple(segments))
+        avoided = find_avoidances(observed, expected, sides[:, mask], tuple(segments))
         # Each size of bundle has an equal share of the false finds, so simple classes cost less.
         cost = math.log(peers[size] * (TIER_FEATURES + 1) / FALSE_FINDS)
-        evidence = sum(gap.evidence for gap in gaps) - cost - TIER_COST * float(expected.sum())
+        evidence = sum(each.evidence for each in avoided) - cost - TIER_COST * float(expected.sum())
         if evidence > 0:
             evidence *= VOWEL_PREFERENCE if name == "vowels" else 1
-            found.append(Candidate(name, tuple(sorted(features.members(bundle))), evidence, gaps))
-    return _chosen(sorted(found, key=lambda each: -round(each.evidence, 6)))
+            members = tuple(sorted(features.members(bundle)))
+            found.append(RankedTier(name, members, evidence, avoided))
+    return mark_chosen(sorted(found, key=lambda each: -round(each.evidence, 6)))
 
 
-def find_gaps(
+def find_avoidances(
     observed: Floats, expected: Floats, classes: Mask, segments: tuple[str, ...]
-) -> tuple[Gap, ...]:
+) -> tuple[Avoidance, ...]:
     """The clearest gap between two of these classes or segments, then the next in what is left.
 
     Pooled by class, pairs show a gap in a lexicon that is too small to show it pair by pair.
@@ -103,9 +104,10 @@ def find_gaps(
     sides = np.vstack([np.eye(len(segments)), wide[first_rows(row_numbers(wide))[:MAX_SIDES]]])
     cost = 2 * math.log(len(sides))
     least = cost + GAP_FLOOR * expected.sum()
-    left = np.array([observed, expected])
-    gaps = []
+    left = np.array([observed, expected])  # the pairs that no gap has taken yet
+    found = []
     while True:
+        # O and E between every two sides, flattened.
         seen, due = (sides @ left @ sides.T).reshape(2, -1)
         places = np.flatnonzero(due - seen / GAP > least)  # no other can gain as much
         gains = _gain(seen[places] / GAP, due[places])
@@ -115,9 +117,9 @@ def find_gaps(
         pair = sides[list(divmod(best, len(sides)))]
         firsts, seconds = (tuple(segments[i] for i in np.flatnonzero(side)) for side in pair)
         evidence = _gain(seen[best] / ORDINARY, due[best]) - cost
-        gaps.append(Gap(firsts, seconds, float(seen[best]), float(due[best]), float(evidence)))
+        found.append(Avoidance(firsts, seconds, *map(float, (seen[best], due[best], evidence))))
         left *= 1 - np.outer(*pair)
-    return tuple(gaps)
+    return tuple(found)
 
 
 def _gain(observed: Floats, expected: Floats) -> Floats:
@@ -129,7 +131,7 @@ def _with_common_segments(words: Corpus, features: Features) -> Corpus:
     """The words, with all rare and featureless segments merged into one, which stands last."""
     tokens = np.bincount(words.values, minlength=len(words.segments))
     tokens *= [each in features.segments for each in words.segments]
-    commonest = np.argsort(-tokens, kind="stable")[:MAX_SEGMENTS]
+    commonest = np.argsort(-tokens, kind="stable")[:COMMON_SEGMENTS]
     common = np.sort(commonest[tokens[commonest] >= MIN_TOKENS])
     codes = np.full(len(tokens), len(common), np.int32)
     codes[common] = np.arange(len(common))
@@ -155,7 +157,7 @@ def _classes(features: Features) -> list[_Class]:
     return list(classes.values())
 
 
-def _chosen(ranked: list[Candidate]) -> list[Candidate]:
+def mark_chosen(ranked: list[RankedTier]) -> list[RankedTier]:
     taken: set[str] = set()
     marked = []
     for each in ranked:

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from phonotools.phonology.features import arpabet, ipa
-from phonotools.phonology.features.letters import LETTERS, bundle
+from phonotools.phonology.features.letters import LETTERS, parse_values
 
 ARPABET_VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
 ARPABET_CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH"
@@ -19,7 +19,7 @@ def features(segment):
 
 
 def members(chart, values, segments):
-    wanted = bundle(values).items()
+    wanted = parse_values(values).items()
     return " ".join(s for s in segments.split() if wanted <= chart.features_of(s).items())
 
 
@@ -64,7 +64,7 @@ def test_ipa_natural_classes(values, expected):
 )
 def test_ipa_diacritics_and_sequences(segments, values):
     for segment in segments.split():
-        assert bundle(values).items() <= features(segment).items(), segment
+        assert parse_values(values).items() <= features(segment).items(), segment
 
 
 @pytest.mark.parametrize("same", ["g ɡ", "ʧ tʃ t͡ʃ t͜ʃ", "a: aː aa", "k' kʼ k’", "mb ᵐb m͡b"])

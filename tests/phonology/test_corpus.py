@@ -1,13 +1,16 @@
 """The encoded corpus and its array tricks, against plain Python."""
 
 import random
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from phonotools.factors.window_costs import CACHE_SLOTS, WindowCosts
+from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.hashing import word_hashes
 from phonotools.streams.arrays import count_before
 
 
@@ -39,3 +42,28 @@ def test_windows_that_share_a_cache_slot_keep_their_own_costs():
     for _ in range(5):
         codes = rng.integers(0, 4, 50) * CACHE_SLOTS + rng.integers(0, 4, 50)
         assert costs.of_windows(codes).tolist() == (codes / 2).tolist()
+
+
+def test_merging_sums_the_counts_and_keeps_the_segments():
+    corpus = Corpus.of(["b a", "a", "b  a"], np.array([1, 2, 4.0])).over("cba").merged()
+    assert corpus.strings.to_pylist() == ["b a", "a"]
+    assert (corpus.counts.tolist(), corpus.segments) == ([5, 2], tuple("cba"))
+
+
+def test_a_segment_may_become_several_or_none():
+    corpus = Corpus.of(["a b c", "", "b", "c a"]).substitute([["x", "y"], [], ["c"]])
+    assert corpus.strings.to_pylist() == ["x y c", "", "", "c x y"]
+
+
+def test_a_hash_depends_on_the_segments_and_their_order_alone():
+    words = [" ".join(word) for size in range(5) for word in product("abc", repeat=size)]
+    hashes = word_hashes(Corpus.of(words)).tolist()
+    assert len(set(hashes)) == len(words)
+    assert word_hashes(Corpus.of(["A", *words[::-1]]))[:0:-1].tolist() == hashes
+
+
+def test_the_limit_on_a_words_length():
+    Corpus.of(["a " * 256]).check_limits()
+    with pytest.raises(DataError, match="257 segments") as refusal:
+        Corpus.of(["a", "a " * 257]).check_limits()
+    assert refusal.value.row == 1

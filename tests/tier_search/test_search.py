@@ -12,10 +12,11 @@ from studies.tier_trials import RULES, best, bigram_sample, planted, random_word
 
 import phonotools as pt
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import features_for
 from phonotools.streams import stream
 from phonotools.tier_search import finding as tier_finding
 from phonotools.tier_search.local_model import LocalModel
-from phonotools.tier_search.search import find_gaps
+from phonotools.tier_search.search import RankedTier, find_avoidances, mark_chosen, search
 
 TURKISH = (EXAMPLES / "turkish.txt").read_text(encoding="utf-8").splitlines()
 SIBILANT_WORDS, SIBILANTS = planted("sibilant harmony", 3000, 1)
@@ -57,10 +58,10 @@ def test_a_gap_between_classes_shows_where_no_single_pair_would():
     observed = expected.copy()
     observed[:3, 3:] = 0
     halves = np.array([[1, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]], bool)
-    (gap,) = find_gaps(observed, expected, halves, segments)
+    (gap,) = find_avoidances(observed, expected, halves, segments)
     assert (str(gap), gap.observed, gap.expected) == ("{a b c} {d e f}", 0, 27)
     assert gap.evidence == pytest.approx(27 - math.log(8 * 8))
-    assert find_gaps(observed, expected, halves[:0], segments) == ()
+    assert find_avoidances(observed, expected, halves[:0], segments) == ()
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -174,3 +175,34 @@ def test_misuse(sh):
         pt.rank_tiers(["p a"], features="ipa", vowels="a")
     with pytest.raises(pt.DataError, match="no words"):
         pt.tier({"form": ["p a"], "count": [0]}, "auto")
+
+
+def test_evidence_is_the_gain_less_the_costs_of_the_search_and_of_the_tier():
+    words, tier = planted("liquid dissimilation", 2000, 100)
+    corpus = Corpus.of(sorted(set(words)))
+    is_vowel = np.isin(corpus.segments, list("aeiou"))
+    _, expected = LocalModel(corpus, is_vowel).pairs(np.isin(corpus.segments, list(tier)))
+    found = search(corpus, features_for(corpus.segments))[0]
+    named = 13  # all of the named classes occur here
+    gain = sum(each.evidence for each in found.avoided) - math.log(4000 * named)
+    assert set(found.members) == tier
+    assert found.evidence == pytest.approx(gain - 0.01 * expected.sum(), abs=0.1)
+
+
+def test_a_slight_or_overlapping_tier_is_ranked_but_not_chosen():
+    ranked = [("vowels", "ai", 1000), ("high", "iu", 900), ("x", "sz", 30), ("y", "lr", 10)]
+    marked = mark_chosen([RankedTier(name, tuple(m), score, ()) for name, m, score in ranked])
+    assert [each.chosen for each in marked] == [True, False, True, False]
+
+
+def test_a_mild_dispreference_is_no_gap():
+    expected, none = np.full((2, 2), 5000.0), np.zeros((0, 2), bool)
+    for ratio, gaps in ((0.4, 1), (0.6, 0)):
+        observed = expected * [[1, ratio], [1, 1]]
+        assert len(find_avoidances(observed, expected, none, ("a", "b"))) == gaps
+
+
+def test_a_gap_among_a_thousandth_of_the_pairs_is_none():
+    expected = np.array([[1e5, 100], [100, 100]])
+    observed = expected * [[1, 1], [1, 0]]
+    assert find_avoidances(observed, expected, np.zeros((0, 2), bool), ("a", "b")) == ()

@@ -5,7 +5,7 @@ and laterality are privative, and a feature is left out where English has no con
 only obstruents have [voice] and [continuant]. No phone is [+long]: [tense] does that work.
 """
 
-from phonotools.phonology.features.letters import Features, bundle
+from phonotools.phonology.features.letters import Values, parse_values
 
 NAMES = (
     "syllabic", "consonantal", "approximant", "sonorant", "continuant", "nasal", "voice",
@@ -52,13 +52,13 @@ _ROWS = (
 _STRESS = {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"}
 
 
-def _chart() -> dict[str, Features]:
-    chart: dict[str, Features] = {}
+def _chart() -> dict[str, Values]:
+    chart: dict[str, Values] = {}
     for phones, values in _ROWS:
         for phone in phones.split():
-            chart.setdefault(phone, {}).update(bundle(values))
+            chart.setdefault(phone, {}).update(parse_values(values))
     return chart | {
-        phone + digit: features | bundle(values)
+        phone + digit: features | parse_values(values)
         for phone, features in chart.items()
         if features["syllabic"] > 0
         for digit, values in _STRESS.items()
@@ -68,6 +68,6 @@ def _chart() -> dict[str, Features]:
 _CHART = _chart()
 
 
-def features_of(segment: str) -> Features | None:
+def features_of(segment: str) -> Values | None:
     """The features of a phone, with or without a stress digit; None if it is not ARPABET."""
     return dict(_CHART[segment]) if segment in _CHART else None

@@ -1,5 +1,6 @@
 """Natural classes: the distinct sets of segments that bundles of feature values pick out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,27 +29,34 @@ def natural_classes(features: Features, max_features: int | None = None) -> Clas
     They come by the length of that bundle, starting with `[]`. Among equally short bundles
     the one whose features stand first in the table names the class.
     """
-    size = len(features.segments)
-    singles: dict[int, tuple[int, str]] = {}  # a set of segments is the bits of an integer
+    # A set of segments is an integer with a bit for each, so & intersects: 0b011 & 0b110 = 0b010.
+    one_value: dict[int, tuple[int, str]] = {}
     for name, column in zip(features.names, features.values.T, strict=True):
         for value in (1, -1):
-            bits = int.from_bytes(np.packbits(column == value, bitorder="little"), "little")
-            singles.setdefault(bits, (value, name))
-    found: dict[int, tuple[tuple[int, str], ...]] = {(1 << size) - 1: ()}
-    newest = list(found)
+            one_value.setdefault(_as_bits(column == value), (value, name))
+    everything = (1 << len(features.segments)) - 1
+    found: dict[int, tuple[tuple[int, str], ...]] = {everything: ()}
+    newest = [everything]
     for _ in range(len(features.names) if max_features is None else max_features):
         wider, newest = newest, []
         for members in wider:
-            for bits, single in singles.items():
-                if (both := members & bits) and both not in found:
-                    found[both] = (*found[members], single)
+            for having, value_and_name in one_value.items():
+                if (both := members & having) and both not in found:
+                    found[both] = (*found[members], value_and_name)
                     newest.append(both)
             if len(found) > MAX_CLASSES:
                 raise DataError(
                     f"{features.source} gives over {MAX_CLASSES:,} natural classes; use fewer "
                     "features, or merge rare segments with pt-read --map or --strip"
                 )
-    packed = b"".join(members.to_bytes(size // 8 + 1, "little") for members in found)
-    rows = np.frombuffer(packed, np.uint8).reshape(len(found), -1)
-    matrix = np.unpackbits(rows, axis=1, count=size, bitorder="little").astype(bool)
-    return Classes([Bundle(values) for values in found.values()], matrix)
+    return Classes(list(map(Bundle, found.values())), _as_masks(found, len(features.segments)))
+
+
+def _as_bits(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little"), "little")
+
+
+def _as_masks(sets: Collection[int], size: int) -> Mask:
+    packed = b"".join(bits.to_bytes(size // 8 + 1, "little") for bits in sets)
+    rows = np.frombuffer(packed, np.uint8).reshape(len(sets), -1)
+    return np.unpackbits(rows, axis=1, count=size, bitorder="little").astype(bool)

@@ -17,8 +17,8 @@ from phonotools.phonology.features.letters import (
     PHARYNGEAL,
     RHOTIC,
     VELARIZED,
-    Features,
-    bundle,
+    Values,
+    parse_values,
 )
 
 NAMES = (
@@ -78,10 +78,7 @@ _DIACRITICS: dict[str, tuple[str | None, str | None]] = {
     "\u0306": ("", "+reduced"),  # extra short
     "ꜜ": ("", "+tone_downstep"),
     # Finer detail than the features draw, except at the places below.
-    "\u031d\u031e\u031f\u0320\u031a\u0339\u031c\u032a\u033a\u033b\u033cᵊꜛ↑↗↘⁻": (
-        "",
-        "",
-    ),
+    "\u031d\u031e\u031f\u0320\u031a\u0339\u031c\u032a\u033a\u033b\u033cᵊꜛ↑↗↘⁻": ("", ""),
 }
 _EFFECTS = {mark: effects for marks, effects in _DIACRITICS.items() for mark in marks}
 
@@ -111,7 +108,7 @@ class _Part(NamedTuple):
     """A letter with its diacritics, or several that have been joined."""
 
     letter: str
-    features: Features
+    features: Values
     tied: bool = False
 
 
@@ -126,7 +123,7 @@ def respell(segment: str) -> str:
     return unicodedata.normalize("NFD", segment).replace("c\u0327", "ç").translate(_SPELLINGS)
 
 
-def features_of(segment: str) -> Features | None:
+def features_of(segment: str) -> Values | None:
     """The features of a segment, as +1 and -1; None if it is not one IPA segment.
 
     A token of tone, stress or boundary marks has no features: it is neither vowel nor consonant.
@@ -166,11 +163,11 @@ def _modify(letter: str, marks: str) -> _Part | None:
             return None
         for kind in (CLOSURE.get(letter, ""), MANNER.get(letter, "")):
             effect = _LOCAL_EFFECTS.get((mark, kind), effect)
-        features |= bundle(effect)
+        features |= parse_values(effect)
     return _Part(letter, features, any(tie in marks for tie in TIES))
 
 
-def _prosody(marks: str, syllabic: bool) -> Features:
+def _prosody(marks: str, syllabic: bool) -> Values:
     """Stress and tone, which belong to the whole segment wherever they are written."""
     values: dict[str, bool] = {}
     if syllabic and any(mark in marks for mark in STRESS_MARKS):
@@ -186,13 +183,13 @@ def _prosody(marks: str, syllabic: bool) -> Features:
     return {name: 1 if value else -1 for name, value in values.items()}
 
 
-def _spread(features: Features, parts: list[_Part], names: str) -> Features:
+def _spread(features: Values, parts: list[_Part], names: str) -> Values:
     """`features`, with a plus for each of `names` that is a plus in any part."""
     pluses = (name for name in names.split() for part in parts if part.features.get(name) == 1)
     return features | dict.fromkeys(pluses, 1)
 
 
-def _join_vowels(parts: list[_Part]) -> Features | None:
+def _join_vowels(parts: list[_Part]) -> Values | None:
     """A vowel, a doubled vowel, or a diphthong, whose nucleus is its first syllabic part."""
     nucleus = next((part for part in parts if part.features["syllabic"] > 0), parts[0])
     if parts[0].letter in MANNER or len(parts) > 3:
@@ -208,7 +205,7 @@ def _join_vowels(parts: list[_Part]) -> Features | None:
     return features | {"diphthong": 1, "glide_first": -1 if nucleus is parts[0] else 1}
 
 
-def _join_consonants(parts: list[_Part]) -> Features | None:
+def _join_consonants(parts: list[_Part]) -> Values | None:
     """Join letters from the right, so that `ndʒ` is `n` before the affricate `dʒ`."""
     letters = [part.letter for part in parts]
     if len(parts) == 4 and letters[:2] == letters[2:]:
@@ -223,7 +220,7 @@ def _join_consonants(parts: list[_Part]) -> Features | None:
     return features
 
 
-def _join(first: _Part, second: _Part) -> Features | None:
+def _join(first: _Part, second: _Part) -> Values | None:
     """The one consonant that two letters stand for; None for a cluster or a spelling's digraph."""
     manners = MANNER[first.letter], MANNER[second.letter]
     closures = CLOSURE[first.letter], CLOSURE[second.letter]
@@ -240,5 +237,5 @@ def _join(first: _Part, second: _Part) -> Features | None:
         return second.features if together or labial_velar else None
     double = manners[0] == manners[1] and manners[0] in ("stop", "nasal") and same_voice
     if double and closures == ("velum", "lips"):
-        return second.features | bundle("+dorsal +high -low")
+        return second.features | parse_values("+dorsal +high -low")
     return None

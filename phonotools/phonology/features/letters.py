@@ -3,10 +3,10 @@
 The feature system is that of Hayes (2009), *Introductory Phonology*, chapter 4.
 """
 
-Features = dict[str, int]
+Values = dict[str, int]  # one segment's features: 1, -1, or 0 for unspecified
 
 
-def bundle(values: str) -> Features:
+def parse_values(values: str) -> Values:
     """Read values such as `+voice -nasal 0tense`."""
     return {value[1:]: {"+": 1, "-": -1, "0": 0}[value[0]] for value in values.split()}
 
@@ -81,22 +81,22 @@ _EXTRAS = (
 )
 
 
-def _letters() -> dict[str, Features]:
-    chart: dict[str, Features] = {}
+def _letters() -> dict[str, Values]:
+    chart: dict[str, Values] = {}
     for manner, voiceless, voiced in _MANNERS.values():
         for voice, letters in (("-voice", voiceless), ("+voice", voiced)):
-            chart |= {letter: bundle(f"{_DEFAULTS} {manner} {voice}") for letter in letters}
+            chart |= {letter: parse_values(f"{_DEFAULTS} {manner} {voice}") for letter in letters}
     for *_, values, letters in (*_PLACES, *_EXTRAS):
         for letter in letters:
-            chart[letter] |= bundle(values)
+            chart[letter] |= parse_values(values)
     for height, row in _HEIGHTS:
         for backness, pair in zip(_BACKNESS, row.split(), strict=True):
             for lips, letter in zip(("", "+labial +round"), pair, strict=True):
-                chart[letter] = bundle(f"{_DEFAULTS} {_VOWEL} {height} {backness} {lips}")
+                chart[letter] = parse_values(f"{_DEFAULTS} {_VOWEL} {height} {backness} {lips}")
     del chart["."]
     # The apical vowels of Sinologists.
     for letter, vowel, anterior in ("ɿɨ+", "ʅɨ-", "ʮʉ+", "ʯʉ-"):
-        chart[letter] = chart[vowel] | bundle(f"{_ALVEOLAR} {anterior}anterior")
+        chart[letter] = chart[vowel] | parse_values(f"{_ALVEOLAR} {anterior}anterior")
     return chart
 
 

@@ -15,23 +15,11 @@ SIGNS = {"+": 1, "-": -1, "−": -1, "0": 0}
 SIGN_OF = {1: "+", -1: "-", 0: "0"}
 
 # A table may spell a feature shorter than the user does, which no prefix would find.
-_SHORT_NAMES = {
-    "syllabic": ("syll", "syl"),
-    "consonantal": ("cons",),
-    "sonorant": ("son",),
-    "continuant": ("cont",),
-    "approximant": ("approx",),
-    "strident": ("strid",),
-    "nasal": ("nas",),
-    "lateral": ("lat",),
-    "voice": ("voi",),
-    "labial": ("lab",),
-    "coronal": ("cor",),
-    "anterior": ("ant",),
-    "dorsal": ("dors", "dor"),
-    "high": ("hi",),
-    "low": ("lo",),
-}
+_SYNONYMS = (
+    "syllabic syll syl", "consonantal cons", "sonorant son", "continuant cont",
+    "approximant approx", "strident strid", "nasal nas", "lateral lat", "voice voi", "labial lab",
+    "coronal cor", "anterior ant", "dorsal dors dor", "high hi", "low lo",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -69,8 +57,7 @@ class Features:
         if name in self.names:
             return self.names.index(name)
         wanted, names = name.lower(), [each.lower() for each in self.names]
-        spellings = ((full, *short) for full, short in _SHORT_NAMES.items())
-        same = next((each for each in spellings if wanted in each), ())
+        same = next((each for each in map(str.split, _SYNONYMS) if wanted in each), [])
         found = (
             [i for i, each in enumerate(names) if each == wanted]
             or [i for i, each in enumerate(names) if each in same]
