@@ -12,7 +12,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource, features_for
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import split_segments
-from phonotools.streams.arrays import Mask, offsets_of
+from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import short_name
 
 PREFIX = "tier:"
@@ -51,7 +51,7 @@ class Tier:
         if self.name not in MARGINS:
             return np.ones(len(corpus.values), bool)
         is_vowel = corpus.tokens_in(self.vowels)
-        vowels_before = offsets_of(is_vowel)  # each token, and then the end
+        vowels_before = np.append(0, np.cumsum(is_vowel))  # each token, and then the end
         edges = corpus.offsets[:-1] if self.name == "onset" else corpus.offsets[1:]
         at_edge = np.repeat(vowels_before[edges], corpus.lengths)
         return np.asarray(~is_vowel & (vowels_before[1:] == at_edge))

@@ -64,7 +64,8 @@ def _weights(counts: Floats) -> Floats:
 
 def _crossed(rows: Ints, columns: Ints, weights: Floats, height: int, width: int) -> Floats:
     """The summed weights in a table of rows by columns."""
-    return np.bincount(rows * width + columns, weights, height * width).reshape(height, width)
+    sums = np.bincount(rows * width + columns, weights, height * width)
+    return np.asarray(sums.reshape(height, width), float)
 
 
 def _fitted(counts: Floats, factors: tuple[Ints, ...]) -> Floats:

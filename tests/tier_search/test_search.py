@@ -13,6 +13,7 @@ from studies.tier_trials import RULES, best, bigram_sample, planted, random_word
 import phonotools as pt
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
+from phonotools.phonology.tiers import NAMED_CLASSES
 from phonotools.streams import stream
 from phonotools.tier_search import finding as tier_finding
 from phonotools.tier_search.local_model import LocalModel
@@ -51,6 +52,15 @@ def test_the_local_model_reproduces_the_bigrams():
     model = LocalModel(corpus, np.isin(corpus.segments, list("aeiouyøɯ")))
     observed, expected = model.pairs(np.ones(len(corpus.segments), bool))
     assert expected == pytest.approx(observed, rel=0.02, abs=0.25)
+
+
+def test_the_local_model_knows_that_no_three_consonants_stand_together():
+    corpus = Corpus.of(random_words(500, 0))
+    is_vowel = np.isin(corpus.segments, list("aeiou"))
+    model = LocalModel(corpus, is_vowel)
+    consonants = np.append(False, ~is_vowel)[model.symbols]
+    after_two = model.contexts[np.roll(consonants, 1) & np.roll(consonants, 2)]
+    assert model.chances[after_two, 1:] @ is_vowel == pytest.approx(1, abs=0.01)
 
 
 def test_a_gap_between_classes_shows_where_no_single_pair_would():
@@ -177,16 +187,18 @@ def test_misuse(sh):
         pt.tier({"form": ["p a"], "count": [0]}, "auto")
 
 
-def test_evidence_is_the_gain_less_the_costs_of_the_search_and_of_the_tier():
-    words, tier = planted("liquid dissimilation", 2000, 100)
+@pytest.mark.parametrize(
+    ("rule", "preference"), [("liquid dissimilation", 1), ("height harmony, blocked by a", 1.1)]
+)
+def test_evidence_is_the_gain_less_the_costs_of_the_search_and_of_the_tier(rule, preference):
+    words, tier = planted(rule, 2000, 100)
     corpus = Corpus.of(sorted(set(words)))
     is_vowel = np.isin(corpus.segments, list("aeiou"))
     _, expected = LocalModel(corpus, is_vowel).pairs(np.isin(corpus.segments, list(tier)))
     found = search(corpus, features_for(corpus.segments))[0]
-    named = 13  # all of the named classes occur here
-    gain = sum(each.evidence for each in found.avoided) - math.log(4000 * named)
+    gain = sum(each.evidence for each in found.avoided) - math.log(4000 * len(NAMED_CLASSES))
     assert set(found.members) == tier
-    assert found.evidence == pytest.approx(gain - 0.01 * expected.sum(), abs=0.1)
+    assert found.evidence / preference == pytest.approx(gain - 0.01 * expected.sum(), abs=0.1)
 
 
 def test_a_slight_or_overlapping_tier_is_ranked_but_not_chosen():
