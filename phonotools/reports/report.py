@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from phonotools.messages import UsageError, check_choice
-from phonotools.reports.text.tables import Style, caption, section, whole_numbers  # noqa: F401
+from phonotools.reports.text.tables import Style, section
 from phonotools.streams.sources import FilePath
 from phonotools.streams.writer import FORMATS, open_output, write_table
 

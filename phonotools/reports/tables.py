@@ -1,1 +1,0 @@
-from phonotools.reports.text.tables import Style  # noqa: F401
