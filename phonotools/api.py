@@ -11,7 +11,8 @@ from phonotools.learners.sweeps import sweep
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.features.file import read_features
 from phonotools.reports.report import Report
-from phonotools.reports.show import restate, show
+from phonotools.reports.show import show
+from phonotools.restating.forms import restate
 from phonotools.stimuli.generation import generate
 from phonotools.streams.stream import collected
 from phonotools.streams.writer import write_table

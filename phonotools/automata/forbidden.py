@@ -5,7 +5,7 @@ import numpy as np
 from phonotools.automata.automaton import Automaton
 from phonotools.factors.windows import EDGE, MAX_K
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints, Mask
+from phonotools.streams.arrays import Ints
 
 MAX_CANDIDATES = 1 << 24
 NOWHERE, BEFORE_ALL = 0, 1
@@ -14,7 +14,8 @@ NOWHERE, BEFORE_ALL = 0, 1
 class _Reach:
     """Sets of states, numbered: where a word can be after a factor, and still end well."""
 
-    def __init__(self, automaton: Automaton, final: Mask) -> None:
+    def __init__(self, automaton: Automaton) -> None:
+        final = automaton.costs[:, EDGE] == 0
         self.targets, self.final = automaton.targets, final
         self.live = final
         while ((wider := final | self.live[self.targets[:, 1:]].any(axis=1)) != self.live).any():
@@ -41,13 +42,13 @@ class _Reach:
         return np.array([self._rows[each] for each in found.tolist()], np.int32)[places]
 
 
-def forbidden_factors(automaton: Automaton, final: Mask) -> set[tuple[int, ...]]:
-    """The minimal forbidden factors of a minimal automaton, which define the same language.
+def forbidden_factors(automaton: Automaton) -> set[tuple[int, ...]]:
+    """The minimal forbidden factors of a minimal automaton that has costs only at the word's end.
 
     A factor wx is one if no word holds it, though some hold w and some hold wx without its first
     symbol. Once that first symbol makes no difference to where a word can be, nothing longer is.
     """
-    reach = _Reach(automaton, final)
+    reach = _Reach(automaton)
     found: set[tuple[int, ...]] = set()
     factors = np.zeros((1, 0), np.int16)
     whole, tail = np.array([reach.anywhere]), np.array([BEFORE_ALL])

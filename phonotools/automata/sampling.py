@@ -1,4 +1,4 @@
-"""Counting, listing and drawing the words of a machine that fit a row of slots.
+"""Counting, listing and drawing the words of an automaton that fit a row of slots.
 
 Drawing is without replacement. Give each word a clock that rings after an exponential time, at a
 rate of e^-cost: the first n to ring are the sample. A prefix rings with the first of its words,
@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from phonotools.automata.automaton import Automaton
+from phonotools.automata.automaton import Automaton, check_size
 from phonotools.automata.counting import MAX_CELLS, Language
-from phonotools.automata.machines import Machine, check_size
 from phonotools.factors.windows import EDGE
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask, distinct, to_numpy
@@ -29,19 +28,19 @@ class _Prefixes(NamedTuple):
 
 
 class Words:
-    """A machine's words whose symbol at each place is one of `slots[place]`.
+    """An automaton's words whose symbol at each place is one of `slots[place]`.
 
     Words come as rows of symbols, padded with edges; the last slot holds only the edge.
     """
 
-    def __init__(self, machine: Machine, slots: Mask) -> None:
-        check_size(machine.costs.size * len(slots), _MAX_STEPS)
-        check_size(len(machine) * len(slots), MAX_CELLS)
-        self.machine, self.slots = machine, slots
+    def __init__(self, automaton: Automaton, slots: Mask) -> None:
+        check_size(automaton.costs.size * len(slots), _MAX_STEPS)
+        check_size(len(automaton) * len(slots), MAX_CELLS)
+        self.automaton, self.slots = automaton, slots
         # One more state, for a word that has ended.
-        self._targets = np.vstack([machine.targets, machine.targets[0]])
-        self._targets[:, EDGE] = len(machine)
-        self._costs = np.vstack([machine.costs, np.full(slots.shape[1], np.inf)])
+        self._targets = np.vstack([automaton.targets, automaton.targets[0]])
+        self._targets[:, EDGE] = len(automaton)
+        self._costs = np.vstack([automaton.costs, np.full(slots.shape[1], np.inf)])
         self._costs[-1, EDGE] = 0
         # onward[place, state] is ln of the summed rates of the ways to finish from there.
         self._onward = np.zeros((len(slots) + 1, len(self._costs)))
@@ -51,7 +50,7 @@ class Words:
 
     def count(self) -> int:
         """How many there are: exactly below 2^53, and beyond that to a dozen digits."""
-        automaton, allowed = Automaton(self.machine.targets), np.isfinite(self.machine.costs)
+        automaton, allowed = self.automaton, np.isfinite(self.automaton.costs)
         prefixes, total, doublings = np.eye(1, len(automaton) + 1)[0], 0, 0
         for place, slot in enumerate(self.slots):
             language = Language(automaton, (allowed & slot).astype(float))

@@ -11,7 +11,6 @@ from phonotools.cli.options import (
     Form,
     Reading,
     Writing,
-    announce_wait,
     choice,
     given,
 )
@@ -59,8 +58,6 @@ def score(
     piped = sum(each.rpartition("=")[2] == "-" for each in grammars)
     if piped + (file == "-") > 1:
         raise UsageError("stdin can hold only one input; give the words with -i FILE")
-    if piped:
-        announce_wait("-")
     try:
         named = name_grammars(grammars)
     except DataError as error:
@@ -69,7 +66,7 @@ def score(
             error.message += "; the words to score go after -i"
         raise
     options = given(form=form, on=on, features=features, unknown=unknown, keep=keep)
-    words = reading.open(file, form, on)
+    words = reading.of(file)
     writing.write(add_scores(words, named, explain=explain, cumulative=cumulative, **options))
 
 

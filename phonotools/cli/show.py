@@ -101,18 +101,21 @@ def show(
     if file == showing.grammar == "-":
         raise UsageError("stdin can hold only one input; give the words as FILE")
     if restate is not None or max_features is not None:
-        library.check_restating(restate, max_features)
+        from phonotools.restating.forms import check_restating
+
+        check_restating(restate, max_features)
     if restate is None:
         data = reading.open(file, *library.named_columns(options))
         library.show(data, **options).write(output, to, font)
         return
     from phonotools.grammars.file import grammar_stream
+    from phonotools.restating.forms import restate as restated
 
     is_file = to in ("tsv", "arrow") or (to is None and not on_terminal)
     features = options.pop("features", None)
     if is_file and options:
         raise UsageError(f"--{next(iter(options))} does not apply to a grammar file; drop it")
-    grammar = library.restate(reading.open(file), restate, features, max_features)
+    grammar = restated(reading.open(file), restate, features, max_features)
     if is_file:
         Writing(output, to or "tsv").write(grammar_stream(grammar))
     else:

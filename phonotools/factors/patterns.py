@@ -13,7 +13,16 @@ from phonotools.factors.windows import EDGE, MAX_K, codes_of, symbols_of
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Bundle, Features
-from phonotools.streams.arrays import Floats, Ints, Mask, flat, join_runs, offsets_of, ranges
+from phonotools.streams.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    flat,
+    join_runs,
+    offsets_of,
+    ranges,
+    to_numpy,
+)
 
 START, END = "⋊", "⋉"
 _CHUNK_CELLS = 1 << 23
@@ -123,8 +132,6 @@ class Patterns:
         # members[t, s] says whether token t stands for symbol s.
         self.members = self._members(features)
         is_single = self.members.sum(axis=1) == 1
-        vague = np.bincount(tokens.word_of_token, ~is_single[tokens.values], len(tokens))
-        self.is_exact = vague == 0
         self._groups: list[_Group] = []
         for length in np.flatnonzero(np.bincount(self.lengths)).tolist():
             rows = np.flatnonzero(self.lengths == length)
@@ -152,7 +159,7 @@ class Patterns:
 
     def labels(self, codes: Ints, labels: pa.Array) -> pa.Array:
         """For each window, the `labels` of the factors that fit it; an empty label is left out."""
-        labelled = pc.not_equal(labels, "").to_numpy(zero_copy_only=False)
+        labelled = to_numpy(pc.not_equal(labels, ""))
         found = [(np.zeros(0, int), np.zeros(0, int))]
         found += [
             (places[labelled[rows]], rows[labelled[rows]]) for places, rows in self.matches(codes)
@@ -187,12 +194,14 @@ class Patterns:
         stray = (
             tokens.tokens_in([START]) & ((position > 0) | last) | tokens.tokens_in([END]) & ~last
         )
-        for row in tokens.word_of_token[stray][:1]:
+        if stray.any():
+            row = tokens.word_of_token[stray.argmax()]
             raise DataError(
                 f"in the factor '{shorten(str(self.texts[row]))}', {START} must come first, "
                 f"before something, and {END} last; move it"
             )
-        for row in np.flatnonzero((self.lengths == 0) | (self.lengths > MAX_K))[:1]:
+        if (misfits := (self.lengths == 0) | (self.lengths > MAX_K)).any():
+            row = misfits.argmax()
             raise DataError(
                 f"the factor '{shorten(str(self.texts[row]))}' needs 1 to {MAX_K} parts; mend it"
             )

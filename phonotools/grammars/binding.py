@@ -58,7 +58,7 @@ def check_features_are_wanted(grammars: Iterable[Grammar]) -> None:
 
 def check_named_segments(grammar: Grammar) -> None:
     """An edited row that names a segment off its tier would silently match nothing."""
-    if grammar.kind not in ("factor", "weighted"):
+    if not grammar.has_patterns:
         return
     for tier in grammar.tiers:
         named = named_segments(replace(grammar, rows=grammar.rows_of(tier)))

@@ -6,16 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar
+from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar, rules_for
 from phonotools.grammars.kinds import KINDS
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.features.charts import CHARTS
 from phonotools.phonology.features.table import SIGN_OF, Features
 from phonotools.phonology.segments import split_segments
 from phonotools.phonology.tiers import MARGINS, Tier
-from phonotools.phonology.words import is_grammar
+from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.streams.columns import numbers, texts
-from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath
 from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
@@ -34,7 +34,8 @@ def write_grammar(grammar: Grammar, path: FilePath | None = None, to: str = "tsv
 
 def grammar_stream(grammar: Grammar) -> Stream:
     header = {"version": str(FORMAT_VERSION), "model": grammar.model, "kind": grammar.kind}
-    header |= grammar.settings | grammar.training
+    tree = {f"class:{key}": line for key, line in grammar.tree.items()}
+    header |= grammar.settings | tree | grammar.training
     if grammar.notation:
         header["notation"] = grammar.notation
     if grammar.inventory is not None:
@@ -113,18 +114,19 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
     kind = header.pop("kind", "weighted" if "weight" in names else categorical)
     if kind not in KINDS:
         raise DataError(f"unknown ##kind '{shorten(kind)}'; choose from {', '.join(KINDS)}")
-    for name in KINDS[kind].columns:
+    rules = rules_for(kind)
+    for name in rules.columns:
         if name not in names:
             raise DataError(f"a {kind} grammar needs a column called {name}; add it")
     tiers = _tiers(header)
-    if "factor" in names and kind in ("factor", "weighted"):
+    if rules.has_patterns:
         if "tier" not in names:
             only = tiers[0].name if len(tiers) == 1 else "all"
             rows = rows.add_column(0, "tier", pa.repeat(only, len(rows)))
         if tiers:
             defined = pc.is_in(rows["tier"], pa.array([tier.name for tier in tiers]))
             _require(defined, "no ##tier line defines this row's tier")
-    if kind == "factor" and "polarity" not in header:
+    if rules.has_patterns and rules.is_categorical and "polarity" not in header:
         statuses = set(pc.unique(rows["status"]).to_pylist())
         header["polarity"] = (
             "positive" if ILLICIT not in statuses and "licit" in statuses else "negative"
@@ -144,6 +146,7 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
         inventory=None if inventory is None else _segments(inventory),
         tiers=tiers,
         features=_features(header),
+        tree=_take(header, "class:"),
         settings=header,
     )
 
@@ -152,19 +155,23 @@ def _segments(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(split_segments(text)))
 
 
-def _take(header: dict[str, str], prefix: str) -> dict[str, tuple[str, ...]]:
-    """Remove the lines whose keys have this prefix, and give their lists of segments."""
+def _take(header: dict[str, str], prefix: str) -> dict[str, str]:
+    """Remove the lines whose keys have this prefix, and give them without it."""
     keys = [key for key in header if key.startswith(prefix)]
-    return {key.removeprefix(prefix): _segments(header.pop(key)) for key in keys}
+    return {key.removeprefix(prefix): header.pop(key) for key in keys}
+
+
+def _lists(header: dict[str, str], prefix: str) -> dict[str, tuple[str, ...]]:
+    return {key: _segments(line) for key, line in _take(header, prefix).items()}
 
 
 def _tiers(header: dict[str, str]) -> tuple[Tier, ...]:
-    members, vowels = _take(header, "tier:"), _take(header, "vowels:")
+    members, vowels = _lists(header, "tier:"), _lists(header, "vowels:")
     return tuple(Tier(name, each, vowels.get(name, ())) for name, each in members.items())
 
 
 def _features(header: dict[str, str]) -> Features | None:
-    classes = _take(header, "feature:")
+    classes = _lists(header, "feature:")
     listed = _segments(header.pop("features", ""))
     if not classes:
         return None

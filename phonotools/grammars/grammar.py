@@ -1,19 +1,31 @@
-"""What a grammar is."""
+"""What a grammar is, and what each kind of grammar must say about its rows."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.grammars.kinds import load_kind
+from phonotools.messages import plural
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats
 
+if TYPE_CHECKING:
+    from phonotools.automata.alphabet import Alphabet
+    from phonotools.automata.automaton import Automaton
+    from phonotools.automata.from_windows import Cap
+
 LICIT, MARGINAL, ILLICIT = "licit", "marginal", "illicit"
 STATUS_SCORES = {LICIT: 1.0, MARGINAL: 0.5, ILLICIT: 0.0}
+# A violation costs 1. All of a word's marginal factors add up to less than that.
+MARGINAL_COST = 2.0**-26
+_ROWS_DISPLAYED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +44,45 @@ class Grammar:
     model: str = "hand-written"
     notation: str | None = None  # the built-in chart that found the tiers' vowels
     training: dict[str, str] = field(default_factory=dict)
+    tree: dict[str, str] = field(default_factory=dict)  # the classes that swg tried, by PART:PATH
+
+    def rules(self) -> "Rules":
+        """The rows, ready to apply. The grammar must have its tiers: see `binding`."""
+        return rules_for(self.kind)(self)
 
     @property
     def is_categorical(self) -> bool:
-        return "status" in self.rows.column_names
+        return rules_for(self.kind).is_categorical
+
+    @property
+    def has_patterns(self) -> bool:
+        return rules_for(self.kind).has_patterns
+
+    @property
+    def has_syllables(self) -> bool:
+        return rules_for(self.kind).has_syllables
+
+    @property
+    def has_automaton(self) -> bool:
+        return rules_for(self.kind).automata is not Rules.automata
 
     def rows_of(self, tier: Tier) -> pa.Table:
         return self.rows.filter(pc.equal(self.rows["tier"], tier.name))
+
+    def label_of(self, tier: Tier) -> str | None:
+        """What to call a tier in an explanation: nothing, if it is the only one."""
+        return tier.name if len(self.tiers) > 1 else None
+
+    def _repr_html_(self) -> str:
+        """The first rows, for a notebook."""
+        from html import escape
+
+        from tabulate import tabulate
+
+        shown = self.rows[:_ROWS_DISPLAYED].to_pylist()
+        title = f"{self.model} grammar of {plural(len(self.rows), 'row')}"
+        title += f", of which the first {len(shown)}" * (len(shown) < len(self.rows))
+        return f"<p>{escape(title)}</p>\n{tabulate(shown, 'keys', 'html', disable_numparse=True)}"
 
 
 @dataclass(frozen=True)
@@ -49,9 +93,40 @@ class Verdicts:
     violations: Floats | None = None  # how many; for categorical grammars only
     explanations: pa.Array | None = None  # the rows that cost the word, if asked for
 
+    @classmethod
+    def of_costs(cls, costs: Floats, explanations: pa.Array | None = None) -> "Verdicts":
+        """Categorical verdicts: a word is illicit from a cost of 1, and marginal below that."""
+        return cls(1 - (costs > 0) / 2 - (costs >= 1) / 2, np.floor(costs), explanations)
 
-# Takes words made of the grammar's inventory, and whether to explain.
-Judge = Callable[[Corpus, bool], Verdicts]
+
+class Rules(ABC):
+    """What the rows of a grammar mean. Each kind has a subclass, listed in kinds.KINDS."""
+
+    columns: ClassVar[tuple[str, ...]]  # those that scoring needs
+    is_categorical: ClassVar[bool] = False  # it gives each word a status
+    has_patterns: ClassVar[bool] = False  # a row is a pattern, which is sought all along a tier
+    has_syllables: ClassVar[bool] = False  # a row is a part of a syllable
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.segments = grammar.inventory or ()  # what words are made of
+        self.vowels: tuple[str, ...] = ()  # where the rows themselves show them
+
+    @abstractmethod
+    def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        """The verdicts on words that are made of the grammar's inventory."""
+
+    def automata(self, alphabet: "Alphabet", cap: "Cap") -> Iterable["Automaton"]:
+        """Automata whose costs add up to a word's violations, or to minus its score.
+
+        A kind that leaves this out scores, but cannot count or generate.
+        """
+        raise NotImplementedError
+
+
+def rules_for(kind: str) -> type[Rules]:
+    rules: type[Rules] = load_kind(kind)
+    return rules
 
 
 def statuses_of(scores: Floats) -> pa.Array:

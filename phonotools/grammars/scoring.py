@@ -10,16 +10,15 @@ import pyarrow.compute as pc
 
 from phonotools.grammars.binding import bind, check_features_are_wanted, check_named_segments
 from phonotools.grammars.file import read_grammar
-from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Judge, Verdicts, statuses_of
-from phonotools.grammars.kinds import judge_of
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules, Verdicts, statuses_of
 from phonotools.messages import DataError, UsageError, blaming, check_choice, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureOption, FeatureSource, load_features
 from phonotools.phonology.segments import describe_unknown
-from phonotools.phonology.words import as_words, map_words
+from phonotools.phonology.words import as_stream, as_words, map_words
 from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import Column, find_column, texts, with_column
-from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath
 from phonotools.streams.stream import Stream
 
@@ -125,17 +124,18 @@ class Scorer:
         self.name, self.grammar, self.features = name, grammar, features
         self.unknown, self.as_it_stands = unknown, as_it_stands
         self._seen: set[str] = set()
-        self._bound: tuple[Grammar, Judge] | None = None
+        self._bound: Rules | None = None
         self._strangers: set[str] = set()
         self._strange_words = 0
 
     def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
-        grammar, judge = self._bind(corpus.segments)
+        rules = self._bind(corpus.segments)
+        grammar = rules.grammar
         known = grammar.inventory or ()
         if self.as_it_stands and len(grammar.tiers) == 1:
             known = grammar.tiers[0].members
         if not (strangers := set(corpus.segments).difference(known)):
-            return judge(corpus, explain)
+            return rules.judge(corpus, explain)
         strange = corpus.tokens_in(strangers)
         examined = strange & np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0)
         if self.as_it_stands:
@@ -150,7 +150,7 @@ class Scorer:
         culprits = corpus.keep_tokens(examined)
         self._strangers.update(culprits.used_segments())
         self._strange_words += int(np.count_nonzero(culprits.lengths))
-        verdicts = judge(corpus.keep_tokens(~strange).over(sorted(known)), explain)
+        verdicts = rules.judge(corpus.keep_tokens(~strange).over(sorted(known)), explain)
         return _rejecting(verdicts, culprits) if self.unknown == "reject" else verdicts
 
     def report(self) -> None:
@@ -161,16 +161,16 @@ class Scorer:
                 f"with unknown {listing(sorted(self._strangers))}"
             )
 
-    def _bind(self, segments: Sequence[str]) -> tuple[Grammar, Judge]:
+    def _bind(self, segments: Sequence[str]) -> Rules:
         if self._bound and self._seen.issuperset(segments):
             return self._bound
         self._seen.update(segments)
         check_inventory_size(len(self._seen))
         with blaming(f"grammar {self.name}"):
             grammar = bind(self.grammar, self._seen, self.features)
-            if not self._bound or grammar.inventory != self._bound[0].inventory:
+            if not self._bound or grammar.inventory != self._bound.grammar.inventory:
                 check_named_segments(grammar)
-                self._bound = grammar, judge_of(grammar)
+                self._bound = grammar.rules()
         return self._bound
 
 

@@ -49,8 +49,7 @@ class GrammarReport(Report):
     ) -> None:
         self.view, self.features = view, load_features(features)
         self.segments = None if segments is None else _listed(segments)
-        self.has_factors = grammar.kind in ("factor", "weighted")
-        if not self.has_factors and (tier, segments, features) != (None, None, None):
+        if not grammar.has_patterns and (tier, segments, features) != (None, None, None):
             raise UsageError(
                 f"a {grammar.kind} grammar has no matrix; drop --tier, --segments and --features"
             )
@@ -60,7 +59,7 @@ class GrammarReport(Report):
 
     def format(self, style: Style = "text") -> str:
         grammar = self.grammar
-        if grammar.kind == "syllable" and self.view is None:
+        if grammar.has_syllables and self.view is None:
             from phonotools.reports.syllables import describe_syllable_grammar
 
             return describe_syllable_grammar(grammar, style)
@@ -97,7 +96,7 @@ class GrammarReport(Report):
     def draw(self, canvas: "Canvas") -> None:
         from phonotools.reports.pictures import bars, matrix
 
-        if self.grammar.kind == "weighted" and (
+        if (self.grammar.has_patterns and not self.grammar.is_categorical) and (
             self.view == "rows" or (self.view is None and not self._is_over_pairs())
         ):
             bars.draw_weights(canvas, self._rows())
@@ -126,7 +125,8 @@ class GrammarReport(Report):
         if self.view is not None:
             return self.view != "rows"
         tokens = factor_tokens(self.grammar.rows["factor"]).segments
-        if self.grammar.kind != "factor" or any(token.startswith("[") for token in tokens):
+        has_bans = self.grammar.has_patterns and self.grammar.is_categorical
+        if not has_bans or any(token.startswith("[") for token in tokens):
             return False
         return self._is_over_pairs() and all(
             len(tier.members) <= MAX_SIDE for tier in self._bound().tiers
@@ -142,7 +142,7 @@ class GrammarReport(Report):
         return grammar
 
     def _matrices(self) -> list[Pairs]:
-        if not self.has_factors or not self._is_over_pairs():
+        if not self.grammar.has_patterns or not self._is_over_pairs():
             raise DataError(
                 "only a grammar over pairs (-k 2) makes a matrix; write its rows as a table"
             )

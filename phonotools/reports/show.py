@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from phonotools.grammars.binding import bind, check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
-from phonotools.messages import UsageError, check_choice
-from phonotools.phonology.features.charts import FeatureOption, load_features
+from phonotools.messages import UsageError
+from phonotools.phonology.features.charts import FeatureOption
 from phonotools.phonology.words import is_grammar
 from phonotools.reports import evaluation, judgements
 from phonotools.reports import grammar as grammars
@@ -86,30 +85,3 @@ def named_columns(options: dict[str, Any]) -> list[str]:
     """The columns that the options name, which help to find a table's header."""
     naming = ("form", "count", "gold", "score", "by", "group", "subject")
     return [str(each).rpartition("=")[2] for name in naming for each in several(options.get(name))]
-
-
-def restate(
-    grammar: Grammar | Tabular,
-    form: str,
-    features: FeatureOption = None,
-    max_features: int | None = None,
-) -> Grammar:
-    """A grammar for the same language: `linear`, `positive`, `negative` or over `features`."""
-    check_restating(form, max_features)
-    grammar = read_grammar(grammar)
-    if form == "features":
-        from phonotools.restating.features import as_features
-
-        return as_features(grammar, features, max_features)
-    from phonotools.restating.polarity import to_linear, to_negative, to_positive
-
-    if features is not None:
-        check_features_are_wanted([grammar])
-        grammar = bind(grammar, features=load_features(features))
-    return {"linear": to_linear, "positive": to_positive, "negative": to_negative}[form](grammar)
-
-
-def check_restating(form: str | None, max_features: int | None) -> None:
-    if max_features is not None and form != "features":
-        raise UsageError("--max-features is for --as features; drop it")
-    check_choice("--as", str(form), ("linear", "positive", "negative", "features"))

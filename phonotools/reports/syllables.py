@@ -9,14 +9,13 @@ from phonotools.streams.columns import numbers, texts
 from phonotools.syllables.structure import PARTS
 
 EMPTY = "∅"
-_TREE = "class:"
 _PLURALS = {"onset": "onsets", "nucleus": "nuclei", "coda": "codas", "rime": "rimes"}
 _COUNTS = ("observed", "M", "N", "class_M", "class_N", "stability")
 
 
 def describe_syllable_grammar(grammar: Grammar, style: Style = "text") -> str:
     """Each part's sequences by status: with M and N and the tree of splits, if it was tested."""
-    settings = [f"{k} {value}" for k, value in grammar.settings.items() if not k.startswith(_TREE)]
+    settings = [f"{k} {value}" for k, value in grammar.settings.items()]
     words = grammar.training.get("words")
     title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
     blocks = [caption(f"{title}: {', '.join(settings)}" if settings else title, style)]
@@ -70,8 +69,8 @@ def _evidence(part: str, rows: pa.Table, style: Style) -> str:
 
 def _tree(grammar: Grammar, part: str, style: Style) -> pa.Table:
     """The lines `##class:PART:PATH<TAB>M/N OUTCOME: CLASS`, where a path is like 2.1.2."""
-    prefix = f"{_TREE}{part}:"
-    nodes = {k.removeprefix(prefix): v for k, v in grammar.settings.items() if k.startswith(prefix)}
+    prefix = f"{part}:"
+    nodes = {k.removeprefix(prefix): v for k, v in grammar.tree.items() if k.startswith(prefix)}
     last_children = {path.rpartition(".")[0]: path for path in nodes}
     lasts = set(last_children.values())
     rows = []

@@ -28,7 +28,7 @@ _COLUMNS = pa.schema(
 )
 
 
-def as_features(
+def to_features(
     grammar: Grammar, features: FeatureOption = None, max_features: int | None = None
 ) -> Grammar:
     """A list of bans over feature bundles that gives every word the status it had.
@@ -37,7 +37,7 @@ def as_features(
     no bundle singles out is spelt out. The list is found greedily: short, but not always shortest.
     """
     check_max_features(max_features)
-    if grammar.kind != "factor":
+    if not (grammar.has_patterns and grammar.is_categorical):
         raise DataError(
             f"a {grammar.kind} grammar cannot be restated over features; "
             "give one from --model filter, attested or bufia"

@@ -1,4 +1,4 @@
-"""Restating a categorical grammar in another form that gives every word the same status."""
+"""A categorical grammar restated as what it bans, or as what it allows."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -8,69 +8,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.automata.automaton import Automaton
-from phonotools.automata.forbidden import forbidden_factors
-from phonotools.factors.patterns import END, START, Patterns, escape, factor_texts, factor_tokens
+from phonotools.factors.patterns import END, START, Patterns, factor_texts, factor_tokens
 from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, is_factor, symbols_of
 from phonotools.grammars.binding import bind, check_named_segments
-from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, statuses_of
-from phonotools.grammars.kinds.factor import MARGINAL_COST, violations
-from phonotools.grammars.kinds.syllable import SyllableParts
+from phonotools.grammars.grammar import (
+    ILLICIT,
+    LICIT,
+    MARGINAL,
+    MARGINAL_COST,
+    Grammar,
+    Verdicts,
+    statuses_of,
+)
+from phonotools.grammars.kinds.factor import violations
 from phonotools.messages import DataError
-from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
+from phonotools.restating.linear import to_linear
 from phonotools.streams.arrays import Floats, Ints, distinct, to_numpy
-from phonotools.syllables.structure import BOUNDARY
 
 _COLUMNS = ("tier", "factor", "status")
 _SCHEMA = pa.schema([(name, pa.string()) for name in _COLUMNS])
-
-
-def to_linear(grammar: Grammar) -> Grammar:
-    """A syllable grammar as bans on sequences of segments, for words with no dots in them.
-
-    Segments that the grammar does not tell apart are one class, `[+set1]`, `[+set2]` and so on.
-    """
-    if grammar.kind != "syllable":
-        raise DataError(f"this {grammar.kind} grammar has no syllables to convert; drop --as")
-    grammar = bind(grammar)
-    parts = SyllableParts(grammar)
-    acceptors = {ILLICIT: parts.acceptor(MARGINAL), MARGINAL: parts.acceptor(LICIT)}
-    alike: dict[bytes, list[int]] = {}
-    arcs = np.vstack([automaton.targets for automaton, _ in acceptors.values()])
-    for symbol, column in enumerate(arcs.T[1:], 1):
-        alike.setdefault(column.tobytes(), []).append(symbol)
-    sets = [members for members in alike.values() if len(members) > 1]
-    names = {members[0]: f"set{number}" for number, members in enumerate(sets, 1)}
-    symbols = [EDGE, *(members[0] for members in alike.values())]
-    tokens = [
-        START,
-        *(f"[+{names[s]}]" if s in names else escape(parts.alphabet[s - 1]) for s in symbols[1:]),
-    ]
-    statuses: dict[tuple[int, ...], str] = {}
-    for status, (automaton, final) in acceptors.items():
-        factors = forbidden_factors(Automaton(automaton.targets[:, symbols]), final)
-        for factor in sorted(factors, key=lambda each: (len(each), each)):
-            statuses.setdefault(factor, status)
-    texts = [
-        " ".join(
-            [*(tokens[each] for each in factor[:-1]), tokens[factor[-1]] if factor[-1] else END]
-        )
-        for factor in statuses
-    ]
-    values = np.zeros((len(parts.alphabet), len(sets)), np.int8)
-    for column, members in zip(values.T, sets, strict=True):
-        column[np.array(members) - 1] = 1
-    tier = Tier("all", parts.alphabet)
-    return replace(
-        grammar,
-        kind="factor",
-        rows=_rows(tier, texts, list(statuses.values())),
-        settings={"polarity": "negative"},
-        features=Features(parts.alphabet, tuple(names.values()), values) if sets else None,
-        tiers=(tier,),
-        inventory=tuple(each for each in grammar.inventory or () if each != BOUNDARY),
-    )
 
 
 def to_negative(grammar: Grammar) -> Grammar:
@@ -115,9 +72,9 @@ def to_positive(grammar: Grammar) -> Grammar:
 
 
 def _categorical(grammar: Grammar) -> Grammar:
-    if grammar.kind == "syllable":
+    if grammar.has_syllables:
         return to_linear(grammar)
-    if grammar.kind != "factor":
+    if not grammar.is_categorical:
         raise DataError(f"a {grammar.kind} grammar neither allows nor bans anything; drop --as")
     grammar = bind(grammar)
     check_named_segments(grammar)
@@ -158,4 +115,4 @@ def _scores(grammar: Grammar, tier: Tier, windows: Ints) -> Floats:
                 found = patterns.totals(to_numpy(codes), costs * (patterns.lengths == length))
                 padding = (windows[:, places[-1]] == EDGE) & (places[-1] < k - 1)
                 total += found[inverse] * ~padding
-    return np.asarray(1 - (total > 0) / 2 - (total >= 1) / 2)
+    return Verdicts.of_costs(total).scores

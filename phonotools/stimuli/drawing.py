@@ -1,4 +1,4 @@
-"""From a machine's words to a table of stimuli: enough of them, and none of them real."""
+"""From an automaton's words to a table of stimuli: enough of them, and none of them real."""
 
 from collections.abc import Sequence
 from decimal import Decimal

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import pyarrow as pa
 
-from phonotools.automata.machines import Machine
+from phonotools.automata.alphabet import Alphabet
+from phonotools.automata.automaton import Automaton
 from phonotools.automata.sampling import Words
 from phonotools.grammars.binding import bind, check_named_segments
-from phonotools.grammars.compiling import Compiler
+from phonotools.grammars.compiling import automaton_of
 from phonotools.grammars.file import read_grammar
-from phonotools.grammars.grammar import STATUS_SCORES, Grammar
-from phonotools.grammars.kinds.syllable import SyllableParts
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules
 from phonotools.grammars.scoring import GrammarOption
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, shorten
 from phonotools.phonology.corpus import check_inventory_size
@@ -26,7 +27,6 @@ from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 
 MAX_VIOLATIONS = 100
-_AUTOMATA = ("factor", "weighted", "syllable")
 
 
 def generate(
@@ -62,21 +62,21 @@ def generate(
     unbound = read_grammar(grammar)
     _check_kind(unbound, select is not None, uniform)
     listed = None if vowels is None else parse_vowels(vowels)
-    bound, choices = _fill(unbound, shape, segments, load_features(features), listed)
+    rules, choices = _fill(unbound, shape, segments, load_features(features), listed)
     real = pa.array([], pa.string())
     if exclude is not None:
         real = real_words(exclude, form, unbound, choices, shape.shortest)
-    compiler = Compiler(bound, choices)
-    slots = shape.table(choices, compiler.segments)
-    if bound.is_categorical:
-        machine = select(compiler) if select else graded(compiler, [0])
+    alphabet = Alphabet(choices, rules.grammar.tiers)
+    slots = shape.table(choices, alphabet.segments)
+    if rules.is_categorical:
+        automaton = select(rules, alphabet) if select else graded(rules, alphabet, [0])
     else:
-        machine = compiler.free()  # weights forbid nothing, so they do not change the count
-    words = Words(machine, pair_slots(slots) if pairs else slots)
+        automaton = alphabet.words()  # weights forbid nothing, so they do not change the count
+    words = Words(automaton, pair_slots(slots) if pairs else slots)
     total = words.count()
-    if not bound.is_categorical and number is not None and not uniform:
-        words = Words(compiler.machine(), slots)
-    return stimuli(words, total, compiler.segments, pairs, real, number, seed)
+    if not rules.is_categorical and number is not None and not uniform:
+        words = Words(automaton_of(rules, alphabet), slots)
+    return stimuli(words, total, alphabet.segments, pairs, real, number, seed)
 
 
 def _check_sampling(number: int | None, seed: int | None, uniform: bool) -> None:
@@ -91,18 +91,18 @@ def _check_sampling(number: int | None, seed: int | None, uniform: bool) -> None
 
 def _selection(
     status: str | Iterable[str] | None, violations: Span | None, pairs: bool
-) -> Callable[[Compiler], Machine] | None:
+) -> Callable[[Rules, Alphabet], Automaton] | None:
     if (status is not None) + (violations is not None) + pairs > 1:
         raise UsageError("--status, --violations and --pairs each choose the words; give one")
     if violations is not None:
         counts = parse_span(violations, "--violations", 0, MAX_VIOLATIONS)
-        return lambda compiler: graded(compiler, range(counts[0] + (counts[0] > 0), counts[-1] + 2))
+        return partial(graded, grades=range(counts[0] + (counts[0] > 0), counts[-1] + 2))
     if status is not None:
         names = _spaced(status).replace(",", " ").split()
         for name in names or [""]:
             check_choice("--status", name, STATUS_SCORES)
         grades = set(map(list(STATUS_SCORES).index, names))
-        return lambda compiler: graded(compiler, grades, or_worse=2 in grades)
+        return partial(graded, grades=grades, or_worse=2 in grades)
     return minimal_pairs if pairs else None
 
 
@@ -111,7 +111,7 @@ def _spaced(items: str | Iterable[str]) -> str:
 
 
 def _check_kind(grammar: Grammar, selected: bool, uniform: bool) -> None:
-    if grammar.kind not in _AUTOMATA:
+    if not grammar.has_automaton:
         raise DataError(
             f"a {grammar.kind} grammar is no automaton, so it cannot generate; "
             "generate from another model, and give the words to pt-score"
@@ -131,7 +131,7 @@ def _fill(
     segments: str | Iterable[str] | None,
     features: FeatureSource,
     vowels: Sequence[str] | None,
-) -> tuple[Grammar, list[set[str]]]:
+) -> tuple[Rules, list[set[str]]]:
     """The grammar bound to its segments, and those that may fill each slot."""
     is_learnt = grammar.inventory is not None and bool(grammar.tiers)
     if features and is_learnt and not (shape.has_bundles or (shape.has_classes and not vowels)):
@@ -146,7 +146,8 @@ def _fill(
             )
     bound = bind(grammar, named.union(vowels or ()), features)
     check_named_segments(bound)
-    known = SyllableParts(bound).alphabet if bound.kind == "syllable" else bound.inventory or ()
+    rules = bound.rules()
+    known = rules.segments
     check_inventory_size(len(known))
     if unknown := named.difference(known):
         raise DataError(
@@ -162,4 +163,4 @@ def _fill(
     seen = {each for tier in bound.tiers for each in (*tier.members, *tier.vowels)}
     if shape.is_open and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
-    return bound, choices
+    return rules, choices

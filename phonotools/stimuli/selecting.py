@@ -1,4 +1,4 @@
-"""Machines that accept only some of a categorical grammar's words, or pairs of them.
+"""Automata that accept only some of a categorical grammar's words, or pairs of them.
 
 A word's grade is 0 if it is licit, 1 if it is marginal, and otherwise 1 + its violations.
 """
@@ -7,41 +7,45 @@ from collections.abc import Collection
 
 import numpy as np
 
-from phonotools.automata.machines import Machine, check_size
+from phonotools.automata.alphabet import Alphabet
+from phonotools.automata.automaton import Automaton, check_size
 from phonotools.factors.windows import EDGE
-from phonotools.grammars.compiling import Compiler
+from phonotools.grammars.compiling import automaton_of
+from phonotools.grammars.grammar import Rules
 from phonotools.messages import DataError
 from phonotools.streams.arrays import Ints, Mask
 
 
-def graded(compiler: Compiler, grades: Collection[int], or_worse: bool = False) -> Machine:
+def graded(
+    rules: Rules, alphabet: Alphabet, grades: Collection[int], or_worse: bool = False
+) -> Automaton:
     """Accepts the words of these grades; with `or_worse`, the highest stands for all above it."""
     top = max(grades)
     most = max(top - 1, 0)
-    machine = compiler.machine(most, most if or_worse else np.inf)
-    check_size(machine.costs.size * (top + 1))
+    automaton = automaton_of(rules, alphabet, most, most if or_worse else np.inf)
+    check_size(automaton.costs.size * (top + 1))
     before = np.arange(top + 1)[:, None, None]
-    violations = np.maximum(before - 1, 0) + np.floor(machine.costs)
-    after = np.where(violations > 0, violations + 1, np.maximum(before, machine.costs > 0))
+    violations = np.maximum(before - 1, 0) + np.floor(automaton.costs)
+    after = np.where(violations > 0, violations + 1, np.maximum(before, automaton.costs > 0))
     allowed = np.isfinite(after) & ((after <= top) | or_worse)
     after = np.minimum(after, top).astype(int)
     allowed[..., EDGE] &= np.isin(after[..., EDGE], list(grades))
-    return _acceptor(after * len(machine) + machine.targets, allowed)
+    return _acceptor(after * len(automaton) + automaton.targets, allowed)
 
 
-def minimal_pairs(compiler: Compiler) -> Machine:
+def minimal_pairs(rules: Rules, alphabet: Alphabet) -> Automaton:
     """Accepts a licit word and one with a single violation that differ in one segment.
 
     A pair is spelt as one string, from three copies of the symbols: the shared beginning in the
     first, the illicit word's own segment in the second, and the licit word's rest in the third.
     """
     # The two words share their symbols, so their codas must begin at one place.
-    vowels = set(compiler.coda.vowels if compiler.coda else ())
-    if any(slot & vowels and slot - vowels for slot in compiler.choices):
+    vowels = set(alphabet.coda.vowels if alphabet.coda else ())
+    if any(slot & vowels and slot - vowels for slot in alphabet.choices):
         raise DataError(
             "--pairs on a coda tier must know where the vowels stand; give --template 'C V C C'"
         )
-    licit, illicit = graded(compiler, [0]), graded(compiler, [2])
+    licit, illicit = graded(rules, alphabet, [0]), graded(rules, alphabet, [2])
     return _member(licit, skips=1).beside(_member(illicit, skips=2))
 
 
@@ -61,7 +65,7 @@ def pair_members(pairs: Ints, segments: int) -> tuple[Ints, Ints]:
     return np.where(places < place, early, late), np.where(places <= place, early, late)
 
 
-def _member(word: Machine, skips: int) -> Machine:
+def _member(word: Automaton, skips: int) -> Automaton:
     """Reads one word out of a pair, by skipping the first symbol of the second or third copy."""
     segments = word.targets.shape[1] - 1
     check_size(9 * word.targets.size)
@@ -79,7 +83,7 @@ def _member(word: Machine, skips: int) -> Machine:
     return _acceptor(targets, allowed)
 
 
-def _acceptor(targets: Ints, allowed: Mask) -> Machine:
+def _acceptor(targets: Ints, allowed: Mask) -> Automaton:
     """From tables over (layer, state, symbol)."""
     shape = (-1, targets.shape[-1])
-    return Machine(targets.reshape(shape), np.where(allowed, 0, np.inf).reshape(shape)).minimal()
+    return Automaton.acceptor(targets.reshape(shape), allowed.reshape(shape)).minimal()

@@ -9,7 +9,6 @@ import numpy as np
 
 from phonotools.factors.patterns import unescape
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.kinds.syllable import SyllableParts
 from phonotools.messages import DataError, UsageError, listing, note, shorten
 from phonotools.phonology.corpus import MAX_WORD_LENGTH
 from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
@@ -136,9 +135,8 @@ class Classifier:
         """The vowels of a grammar that was told them, and did not find them in a chart."""
         if self.features or self.grammar.notation:
             return ()
-        if self.grammar.kind == "syllable":
-            parts = SyllableParts(self.grammar)
-            return tuple(each for each in parts.alphabet if parts.symbol(each) in parts.vowels)
+        if self.grammar.has_syllables:
+            return self.grammar.rules().vowels
         tiers = self.grammar.tiers
         lists = (tier.members if tier.name == "vowels" else tier.vowels for tier in tiers)
         return max(lists, key=len, default=())

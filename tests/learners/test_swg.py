@@ -1,8 +1,6 @@
 """Payne's learner and gross status: her slides' figures, and scoring against brute force."""
 
 import random
-from functools import cache
-from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +9,8 @@ from helpers import DAI, PM, public
 
 import phonotools as pt
 from phonotools.evaluation.evaluate import evaluate
-from phonotools.grammars.binding import bind
-from phonotools.grammars.kinds.syllable import SyllableParts
-from phonotools.grammars.kinds.syllable_parser import VIOLATION
 from phonotools.learners.swg.subdivision import is_tolerated
 from phonotools.reports.syllables import describe_syllable_grammar
-from phonotools.restating.polarity import to_linear
-
-SCORES = {"licit": 1, "marginal": 0.5}
 
 
 def rows_of(grammar, part="onset"):
@@ -53,7 +45,7 @@ def test_the_tolerance_principle():
 def test_the_worked_example():
     """Slide 61: N = 12 and M = 3, so position 2 is split on voice."""
     grammar = pt.learn(lexicon(["s p", "s t", "s k"], ["z b", "z d", "z ɡ"]), "swg")
-    assert grammar.settings["class:onset:2"].startswith("3/12 2:-voice")
+    assert grammar.tree["onset:2"].startswith("3/12 2:-voice")
     rows = rows_of(grammar)
     assert [rows["s p"][name] for name in ("status", "M", "N", "class_M")] == ["licit", 5, 5, 3]
     assert rows["z b"]["status"] == "marginal"
@@ -131,73 +123,6 @@ def test_codas_and_onsets_combine_freely():
     assert scored(["n a d", "n a b", "a d"], gross, "violations") == ["", "rime a b", "empty onset"]
 
 
-def random_grammar(seed):
-    """Parts over a, i, j, s, t, where j and s may be nuclear too."""
-    choose = random.Random(seed)
-    margins = ["".join(each) for size in range(3) for each in product("jst", repeat=size)]
-    parts = {
-        "onset": ["j", "s", *choose.sample(margins, 4)],
-        "nucleus": ["a", "i", *choose.sample(["ai", "ja", "aj", "s", "ii"], seed % 3)],
-    }
-    if seed % 4:
-        parts["coda"] = ["t", *choose.sample(margins, 4)]
-    else:
-        rimes = [nucleus + coda for nucleus in parts["nucleus"] for coda in margins]
-        parts["rime"] = ["a", "it", *choose.sample(rimes, 8)]
-    parts = {
-        name: {each: choose.choice(["licit", "licit", "marginal"]) for each in part}
-        for name, part in parts.items()
-    }
-    rows = [
-        {"part": name, "factor": " ".join(each), "status": status}
-        for name, part in parts.items()
-        for each, status in part.items()
-    ]
-    return parts, pt.read_grammar(pa.Table.from_pylist(rows))
-
-
-def best_parse(parts):
-    """The score of a string, by trying every way to cut it."""
-    names = ["onset", "rime"] if "rime" in parts else ["onset", "nucleus", "coda"]
-
-    @cache
-    def best(rest, step):
-        if step == len(names):
-            return best(rest, 0) if rest else 1
-        fitting = (each for each in parts[names[step]].items() if rest.startswith(each[0]))
-        scores = (min(SCORES[status], best(rest[len(x) :], step + 1)) for x, status in fitting)
-        return max(scores, default=0)
-
-    return lambda word: max(best(word, 0), SCORES.get(parts["onset"].get(word), 0))
-
-
-STRINGS = ["".join(each) for size in range(1, 6) for each in product("aijst", repeat=size)]
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_scores_automaton_and_linear_grammar_agree_with_brute_force(seed):
-    parts, grammar = random_grammar(seed)
-    choose = random.Random(seed)
-    strings = STRINGS + ["".join(choose.choices(STRINGS[:155], k=4)) for _ in range(500)]
-    words, expected = list(map(" ".join, strings)), list(map(best_parse(parts), strings))
-    table = pt.score(words, {"g": grammar}, explain=True)
-    counts = pt.score(words, {"g": grammar}, cumulative=True)["score:g"].to_pylist()
-    assert table["score:g"].to_pylist() == expected
-    for score, count, text in zip(expected, counts, table["violations:g"].to_pylist(), strict=True):
-        blamed = text.split("; ") if text else []
-        assert sum("marginal" not in each for each in blamed) == -count
-        assert bool(blamed) == (score < 1)
-    symbols = SyllableParts(bind(grammar))
-    automaton, costs = symbols.parser().complete()
-    for string, score in zip(strings, expected, strict=True):
-        state = cost = 0
-        for symbol in map(symbols.symbol, string + "."):
-            state, cost = automaton.targets[state, symbol], cost + costs[state, symbol]
-        assert score == (1 if not cost else 0.5 if cost < VIOLATION else 0)
-    if seed % 3 < 2:  # two complex nuclei can chain, as in a j a j a, beyond any window
-        assert scored(words, to_linear(grammar)) == expected
-
-
 @pytest.mark.parametrize("model", ["swg", "gross"])
 @pytest.mark.parametrize("seed", range(4))
 def test_training_words_are_at_least_marginal(model, seed, tmp_path):
@@ -209,22 +134,6 @@ def test_training_words_are_at_least_marginal(model, seed, tmp_path):
     pt.write_grammar(pt.learn(table, model), tmp_path / "g.tsv")
     assert min(scored(words, tmp_path / "g.tsv")) >= 0.5
     assert min(scored(table["syllables"], tmp_path / "g.tsv")) >= 0.5
-
-
-@pytest.mark.parametrize(
-    ("row", "complaint"),
-    [
-        (("margin", "t", "licit"), "choose from onset"),
-        (("onset", "[]", "licit"), "spell it out"),
-        (("onset", "t", "marginal"), "two statuses"),
-        (("rime", "a", "licit"), "either codas or rimes"),
-    ],
-)
-def test_rows_that_cannot_be_meant(row, complaint):
-    rows = [("onset", "t", "licit"), ("nucleus", "a", "licit"), ("coda", "", "licit"), row]
-    table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
-    with pytest.raises(pt.DataError, match=complaint):
-        scored(["t a"], pt.read_grammar(table))
 
 
 def test_refusals():

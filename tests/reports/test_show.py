@@ -12,9 +12,10 @@ from helpers.samples import AWKWARD, RATED
 
 import phonotools as pt
 from phonotools.evaluation.evaluate import evaluate
-from phonotools.reports.show import restate, show
+from phonotools.reports.show import show
 from phonotools.reports.text.evaluation import format_evaluation
 from phonotools.reports.text.tables import MAX_ROWS
+from phonotools.restating.forms import restate
 
 
 def cells(grammar, view="matrix", **options):

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pytest
 
 import phonotools as pt
-from phonotools.restating.polarity import to_linear, to_negative, to_positive
+from phonotools.restating.linear import to_linear
+from phonotools.restating.polarity import to_negative, to_positive
 
 WORDS = [" ".join(each) for size in range(1, 6) for each in product("ait", repeat=size)]
 

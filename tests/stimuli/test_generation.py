@@ -9,8 +9,9 @@ import pytest
 from helpers import EXAMPLES
 
 import phonotools as pt
+from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.sampling import Words
-from phonotools.grammars.compiling import Compiler
+from phonotools.grammars.compiling import automaton_of
 from phonotools.phonology.tiers import Tier
 from phonotools.stimuli.generation import generate
 
@@ -127,14 +128,14 @@ def chi_square_is_small(seen, shares):
 
 
 def draws(grammar, segments, length, number, times):
-    """Many samples from one machine, which is quicker than as many calls of `generate`."""
-    compiler = Compiler(grammar, [set(segments)] * length)
-    slots = np.ones((length + 1, len(compiler.segments) + 1), bool)
+    """Many samples from one automaton, which is quicker than as many calls of `generate`."""
+    alphabet = Alphabet([set(segments)] * length, grammar.tiers)
+    slots = np.ones((length + 1, len(alphabet.segments) + 1), bool)
     slots[:-1, 0] = slots[-1, 1:] = False
-    words, chance = Words(compiler.machine(), slots), np.random.default_rng(1)
+    words, chance = Words(automaton_of(grammar.rules(), alphabet), slots), np.random.default_rng(1)
     for _ in range(times):
         yield tuple(
-            tuple(compiler.segments[i - 1] for i in row[:-1]) for row in words.draw(number, chance)
+            tuple(alphabet.segments[i - 1] for i in row[:-1]) for row in words.draw(number, chance)
         )
 
 
@@ -308,7 +309,7 @@ def test_grammars_that_cannot_generate():
         generate(pt.learn(["a b"], "neighbours"), length=2)
     with pytest.raises(pt.UsageError, match="need statuses"):
         generate(by_hand("weight", a=1), length=2, pairs=True)
-    with pytest.raises(pt.DataError, match="too large to generate from"):
+    with pytest.raises(pt.DataError, match="too large to count"):
         generate(
             by_hand("weight", a_a_a_a_a_a_a_a=1), length=9, number=1, segments=list("abcdefgh")
         )

@@ -1,24 +1,16 @@
-"""The kinds of grammar."""
+"""The kinds of grammar. Each is a module here with a subclass of `Rules`, and a line in KINDS."""
 
-from importlib import import_module
-from typing import NamedTuple
-
-from phonotools.grammars.grammar import Grammar, Judge
-
-
-class Kind(NamedTuple):
-    module: str  # its `judge(grammar)` gives a Judge
-    columns: tuple[str, ...]  # those that scoring needs
-
+from pkgutil import resolve_name
+from typing import Any
 
 KINDS = {
-    "factor": Kind("factor", ("factor", "status")),
-    "weighted": Kind("weighted", ("factor", "weight")),
-    "syllable": Kind("syllable", ("part", "factor", "status")),
-    "neighbours": Kind("neighbours", ("factor",)),
+    "factor": "factor:FactorRules",
+    "weighted": "weighted:WeightedRules",
+    "syllable": "syllable:SyllableRules",
+    "neighbours": "neighbours:NeighbourRules",
 }
 
 
-def judge_of(grammar: Grammar) -> Judge:
-    judge: Judge = import_module(f"{__name__}.{KINDS[grammar.kind].module}").judge(grammar)
-    return judge
+def load_kind(kind: str) -> Any:
+    """Imported only now, as most commands need one kind."""
+    return resolve_name(f"{__name__}.{KINDS[kind]}")

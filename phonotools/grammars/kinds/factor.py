@@ -4,78 +4,68 @@ A word is illicit if it holds an illicit factor, or else marginal if it holds a 
 A positive grammar also rejects a word with a k-factor that fits no licit or marginal row.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.patterns import END, START, Patterns, factor_texts
-from phonotools.factors.window_costs import WindowCosts, explanations, on_tier
+from phonotools.factors.window_costs import WindowCosts, on_tier
 from phonotools.factors.windows import RELATIONS, check_k, is_factor, symbols_of
-from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, Judge, Verdicts
+from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar, Verdicts
+from phonotools.grammars.kinds.patterned import PatternRules
 from phonotools.messages import DataError, UsageError, check_choice
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, flat, to_numpy
 
-# A window costs 1 for each violation. All of a word's marginal factors add up to less than that.
-MARGINAL_COST = 2.0**-26
+
+class FactorRules(PatternRules):
+    columns = ("factor", "status")
+    is_categorical = True
+
+    def window_costs(self, tier: Tier) -> list[WindowCosts]:
+        return violations(self.grammar, tier)
+
+    def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        return Verdicts.of_costs(*self.totals(corpus, explain))
 
 
 def violations(grammar: Grammar, tier: Tier) -> list[WindowCosts]:
     """The costs of windows on one tier; a word's cost is the sum over them all."""
     rows = grammar.rows_of(tier)
     relation = _setting(grammar, "relation", RELATIONS)
-    name = tier.name if len(grammar.tiers) > 1 else None
     marked = rows.filter(pc.not_equal(rows["status"], LICIT))
     # A short subsequence lies in many longer ones, so each length is counted by itself.
     lengths = Patterns(marked["factor"], tier.members, grammar.features).lengths
     groups = lengths if relation == "precedence" else np.zeros_like(lengths)
     costs = [
-        _marked(marked.filter(groups == group), grammar, tier, relation, name)
+        _marked(marked.filter(groups == group), grammar, tier, relation)
         for group in np.flatnonzero(np.bincount(groups))
     ]
     if _setting(grammar, "polarity", ("negative", "positive")) == "positive":
         allowed = rows.filter(pc.not_equal(rows["status"], ILLICIT))
-        costs.append(_unlisted(allowed, grammar, tier, relation, name))
+        costs.append(_unlisted(allowed, grammar, tier, relation))
     return costs
 
 
-def judge(grammar: Grammar) -> Judge:
-    costs = [(tier, violations(grammar, tier)) for tier in grammar.tiers]
-
-    def verdicts(corpus: Corpus, explain: bool) -> Verdicts:
-        total, reasons = np.zeros(len(corpus)), []
-        for tier, parts in costs:
-            projected = tier.project(corpus)
-            for part in parts:
-                total += part.of_words(projected)
-                reasons += part.reasons(projected) if explain else []
-        scores = 1 - (total > 0) / 2 - (total >= 1) / 2
-        texts = explanations(reasons, len(corpus)) if explain else None
-        return Verdicts(scores, np.floor(total), texts)
-
-    return verdicts
+def judge(grammar: Grammar) -> Callable[[Corpus, bool], Verdicts]:
+    return grammar.rules().judge
 
 
-def _marked(
-    rows: pa.Table, grammar: Grammar, tier: Tier, relation: str, name: str | None
-) -> WindowCosts:
+def _marked(rows: pa.Table, grammar: Grammar, tier: Tier, relation: str) -> WindowCosts:
     patterns = Patterns(rows["factor"], tier.members, grammar.features)
     marginal = flat(pc.equal(rows["status"], MARGINAL))
     costs = np.where(to_numpy(marginal), MARGINAL_COST, 1)
     suffixes = pc.if_else(marginal, " (marginal)", "")
-    labels = on_tier(pc.binary_join_element_wise(patterns.texts, suffixes, ""), name)
-    return WindowCosts(
-        patterns.longest,
-        relation,
-        lambda codes: patterns.totals(codes, costs),
-        lambda codes: patterns.labels(codes, labels),
+    labels = on_tier(
+        pc.binary_join_element_wise(patterns.texts, suffixes, ""), grammar.label_of(tier)
     )
+    return WindowCosts.of(patterns, relation, costs, labels)
 
 
-def _unlisted(
-    rows: pa.Table, grammar: Grammar, tier: Tier, relation: str, name: str | None
-) -> WindowCosts:
+def _unlisted(rows: pa.Table, grammar: Grammar, tier: Tier, relation: str) -> WindowCosts:
     patterns = Patterns(rows["factor"], tier.members, grammar.features)
     k = _factor_length(grammar, patterns)
     edges = _setting(grammar, "edges", ("yes", "no") if patterns.has_edges else ("no", "yes"))
@@ -84,9 +74,10 @@ def _unlisted(
         needed = is_factor(symbols_of(codes, len(tier.members), k), edges == "yes")
         return np.where(needed & (patterns.totals(codes, np.ones(len(rows))) == 0), 1.0, 0.0)
 
-    return WindowCosts(
-        k, relation, cost, lambda codes: on_tier(factor_texts(codes, tier.members, k), name)
-    )
+    def label(codes: Ints) -> pa.Array:
+        return on_tier(factor_texts(codes, tier.members, k), grammar.label_of(tier))
+
+    return WindowCosts(k, relation, cost, label)
 
 
 def _factor_length(grammar: Grammar, patterns: Patterns) -> int:
@@ -96,7 +87,8 @@ def _factor_length(grammar: Grammar, patterns: Patterns) -> int:
     except ValueError:
         raise DataError(f"##k cannot be '{grammar.settings['k']}'; mend it") from None
     whole_word = to_numpy(pc.match_substring_regex(patterns.texts, f"^{START} .*{END}$"))
-    for row in np.flatnonzero((patterns.lengths > k) | (patterns.lengths < k) & ~whole_word)[:1]:
+    if (misfits := (patterns.lengths > k) | (patterns.lengths < k) & ~whole_word).any():
+        row = int(misfits.argmax())
         raise DataError(
             f"in a list of allowed factors all must have {k} parts, but '{patterns.texts[row]}' "
             f"has {patterns.lengths[row]}; write whole words as {START} … {END}, or list bans"

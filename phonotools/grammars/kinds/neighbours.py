@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from phonotools.factors.patterns import unescape
 from phonotools.factors.window_costs import explanations, on_tier
-from phonotools.grammars.grammar import Grammar, Judge, Verdicts, rounded
+from phonotools.grammars.grammar import Grammar, Rules, Verdicts, rounded
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
 from phonotools.phonology.segments import describe_unknown
@@ -63,7 +63,7 @@ class _WordList:
         self._counts_before = [np.append(0, counts[keys.words].cumsum()) for keys in self._listed]
         self._strings = words.strings
         shown = pc.if_else(words.lengths == 0, "∅", words.strings)
-        self._labels = on_tier(shown, tier.name if len(grammar.tiers) > 1 else None)
+        self._labels = on_tier(shown, grammar.label_of(tier))
 
     def neighbours(
         self, corpus: Corpus, explain: bool
@@ -112,13 +112,15 @@ class _WordList:
         )
 
 
-def judge(grammar: Grammar) -> Judge:
-    lists = [(tier, _WordList(grammar, tier)) for tier in grammar.tiers]
+class NeighbourRules(Rules):
+    columns = ("factor",)
 
-    def verdicts(corpus: Corpus, explain: bool) -> Verdicts:
-        found = [listed.neighbours(tier.project(corpus), explain) for tier, listed in lists]
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__(grammar)
+        self._lists = [(tier, _WordList(grammar, tier)) for tier in grammar.tiers]
+
+    def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        found = [listed.neighbours(tier.project(corpus), explain) for tier, listed in self._lists]
         reasons = [reason for _, each in found for reason in each]
         scores = rounded(np.sum([totals for totals, _ in found], axis=0))
         return Verdicts(scores, None, explanations(reasons, len(corpus)) if explain else None)
-
-    return verdicts

@@ -4,7 +4,7 @@ What is not listed is illicit. A word has the status of its worst part under its
 in the word is a boundary that the parse must keep, and a string with no vowel is an onset.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -12,16 +12,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.automaton import Automaton
-from phonotools.automata.machines import Machine
+from phonotools.automata.from_windows import Cap
 from phonotools.factors.patterns import is_literal, unescape
 from phonotools.factors.window_costs import explanations
-from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, Judge, Verdicts
-from phonotools.grammars.kinds.syllable_parser import END, VIOLATION, Parser, Symbols
+from phonotools.grammars.grammar import (
+    ILLICIT,
+    LICIT,
+    MARGINAL,
+    MARGINAL_COST,
+    Grammar,
+    Rules,
+    Verdicts,
+)
+from phonotools.grammars.kinds.syllable_parser import END, VIOLATION, Parser
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import describe_unknown, split_segments
-from phonotools.streams.arrays import Ints, Mask, distinct, look_up
+from phonotools.streams.arrays import Ints, distinct, look_up, to_numpy
 from phonotools.streams.columns import texts
 from phonotools.syllables.structure import BOUNDARY, PARTS, breaks_at, quality
 
@@ -29,74 +38,103 @@ COSTS = {LICIT: 0, MARGINAL: 1, ILLICIT: VIOLATION}
 UNNAMED = 1  # the symbol of every segment that no row names
 
 
-class SyllableParts:
+class SyllableRules(Rules):
     """A grammar's rows over symbols. A vowel in them stands for all its stresses and tones."""
 
+    columns = ("part", "factor", "status")
+    is_categorical = has_syllables = True
+
     def __init__(self, grammar: Grammar) -> None:
-        self.segments = grammar.tiers[0].members
-        self.alphabet = tuple(each for each in self.segments if each != BOUNDARY)
+        super().__init__(grammar)
+        self._tier = grammar.tiers[0]
+        self.segments = tuple(each for each in self._tier.members if each != BOUNDARY)
         rows = _read_rows(grammar.rows)
         named = sorted({segment for part in rows.values() for each in part for segment in each})
-        if stray := set(named).difference(self.alphabet, map(quality, self.alphabet)):
+        if stray := set(named).difference(self.segments, map(quality, self.segments)):
             raise DataError(
-                f"a factor has {describe_unknown(stray, self.alphabet)}, which is not among the "
+                f"a factor has {describe_unknown(stray, self.segments)}, which is not among the "
                 "grammar's segments; mend the row"
             )
-        self.symbol = cache(self._symbol)
         self._symbols = {BOUNDARY: END} | {name: i for i, name in enumerate(named, UNNAMED + 1)}
-        self.width = len(named) + 2
-        self.costs = {
+        self._width = len(named) + 2
+        self._costs = {
             name: {tuple(map(self._symbols.__getitem__, each)): part[each] for each in part}
             for name, part in rows.items()
         }
-        self.names = ("onset", "rime") if rows["rime"] else ("onset", "nucleus", "coda")
-        self._nuclear = self._used("nucleus")
-        self.vowels = self._nuclear - self._used("onset") - self._used("coda")
+        self._parts = ("onset", "rime") if rows["rime"] else ("onset", "nucleus", "coda")
+        used = {name: set().union(*part) for name, part in self._costs.items()}
+        self._nuclear = used["nucleus"]
+        self._only_nuclear = self._nuclear - used["onset"] - used["coda"]
+        self._symbol = cache(self._find_symbol)
+        self.vowels = tuple(s for s in self.segments if self._symbol(s) in self._only_nuclear)
+        self._parser = self._parser_of(ILLICIT)
 
-    def _used(self, part: str) -> set[int]:
-        return {symbol for each in self.costs[part] for symbol in each}
+    def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        words = _without_idle_dots(self._tier.project(corpus))
+        coded = replace(words, values=look_up(self._spelt(self._tier.members), words.values))
+        costs = self._parser.costs(coded)
+        if not explain:
+            return Verdicts.of_costs(costs / VIOLATION)
+        flawed: Ints = np.flatnonzero(costs)
+        owners, labels = self._reasons(words.take(flawed), coded.take(flawed))
+        reasons = explanations([(flawed[owners], labels)], len(corpus))
+        return Verdicts.of_costs(costs / VIOLATION, reasons)
 
-    def _symbol(self, segment: str) -> int:
+    def automata(self, alphabet: Alphabet, cap: Cap) -> Iterator[Automaton]:
+        """The need for a vowel, if there is any to be had; and the cost of the best parse."""
+        is_vowel = np.array([False, *(each in self.vowels for each in alphabet.segments)])
+        allowed = np.ones((2, len(is_vowel)), bool)
+        allowed[0, END] = not is_vowel.any()
+        yield Automaton.acceptor(np.array([is_vowel, np.ones_like(is_vowel)], int), allowed)
+        # Where one violation rules a word out, a parser that tries none has far fewer states.
+        parser = self._parser_of(MARGINAL if np.isinf(cap(np.ones(1))[0]) else ILLICIT)
+        parses = parser.complete().over(self._spelt([BOUNDARY, *alphabet.segments]))
+        # An arc gives back the marginal parts of a parse that it abandons, so this rounds.
+        broken = np.round(parses.costs / VIOLATION)
+        costs = np.where(broken > 0, broken, MARGINAL_COST * (parses.costs > 0))
+        yield Automaton(parses.targets, cap(costs))
+
+    def acceptor(self, worst: str) -> Automaton:
+        """Over `segments`: ending a word costs nothing if its status is no worse than this."""
+        parses = self._parser_of(worst, graded=False).complete()
+        rejected = np.zeros(parses.costs.shape)
+        rejected[:, END] = parses.costs[:, END] >= VIOLATION
+        minimal = Automaton(parses.targets, rejected).minimal()
+        return minimal.over(self._spelt([BOUNDARY, *self.segments]))
+
+    def _parser_of(self, worst: str, graded: bool = True) -> Parser:
+        """A parser that takes parts no worse than this; unless `graded`, all at no cost."""
+        listed = (self._costs[name].items() for name in self._parts)
+        parts = [{k: cost * graded for k, cost in part if cost <= COSTS[worst]} for part in listed]
+        return Parser(parts, self._only_nuclear, self._width, strict=worst != ILLICIT)
+
+    def _find_symbol(self, segment: str) -> int:
         plain = self._symbols.get(quality(segment), UNNAMED)
         return self._symbols.get(segment, plain if plain in self._nuclear else UNNAMED)
 
-    def symbols(self, segments: Sequence[str]) -> Ints:
-        return np.array([self.symbol(segment) for segment in segments], np.int32)
+    def _spelt(self, segments: Sequence[str]) -> Ints:
+        return np.array([self._symbol(segment) for segment in segments], np.int32)
 
-    def parser(self, strict: bool = False) -> Parser:
-        return Parser([self.costs[name] for name in self.names], self.vowels, self.width, strict)
+    def _reasons(self, words: Corpus, coded: Corpus) -> tuple[Ints, pa.Array]:
+        """Each word's parts that are not licit, from left to right."""
+        parse = replace(self._parser.parse(coded), words=words.keep_tokens(coded.values != END))
+        has_nucleus = parse.part("nucleus").lengths > 0
+        found, labels = [], []
+        for name in self._parts:
+            spellings, places = distinct(parse.part(name).strings)
+            named = pa.array([self._label(name, s) for s in spellings.to_pylist()], pa.string())
+            blamed = to_numpy(pc.not_equal(named, ""))[places]
+            found.append(np.flatnonzero(blamed & (has_nucleus | (name == "onset"))))
+            labels.append(named.take(places[found[-1]]))
+        syllables = np.concatenate(found)
+        order = np.argsort(syllables, kind="stable")
+        owners = np.searchsorted(parse.offsets, syllables[order], side="right") - 1
+        return owners, pa.concat_arrays(labels).take(order)
 
-    def acceptor(self, worst: str) -> tuple[Automaton, Mask]:
-        """An automaton over `alphabet`, and the states where a word has at least this status."""
-        parts = [
-            {each: 0 for each, cost in self.costs[name].items() if cost <= COSTS[worst]}
-            for name in self.names
-        ]
-        automaton, costs = Parser(parts, self.vowels, self.width, strict=True).complete()
-        rejected = np.zeros(costs.shape)
-        rejected[:, END] = costs[:, END] >= VIOLATION
-        merged = Machine(automaton.targets, rejected).minimal()
-        targets = merged.targets[:, [END, *self.symbols(self.alphabet)]]
-        return Automaton(targets), merged.costs[:, END] == 0
-
-
-def judge(grammar: Grammar) -> Judge:
-    parts = SyllableParts(grammar)
-    parser, symbols = parts.parser(), parts.symbols(parts.segments)
-
-    def verdicts(corpus: Corpus, explain: bool) -> Verdicts:
-        words = _without_idle_dots(grammar.tiers[0].project(corpus))
-        coded = replace(words, values=look_up(symbols, words.values))
-        costs = parser.costs(coded)
-        scores = 1 - (costs > 0) / 2 - (costs >= VIOLATION) / 2
-        if not explain:
-            return Verdicts(scores, np.floor(costs / VIOLATION))
-        flawed: Ints = np.flatnonzero(costs)
-        owners, labels = _reasons(parts, parser, words.take(flawed), coded.take(flawed))
-        reasons = [(flawed[owners], labels)]
-        return Verdicts(scores, np.floor(costs / VIOLATION), explanations(reasons, len(corpus)))
-
-    return verdicts
+    def _label(self, name: str, spelling: str) -> str:
+        cost = self._costs[name].get(tuple(map(self._symbol, spelling.split())), VIOLATION)
+        label = f"{name} {spelling}" if spelling else f"empty {name}"
+        return "" if not cost else label if cost == VIOLATION else f"{label} ({MARGINAL})"
 
 
 def _read_rows(rows: pa.Table) -> dict[str, dict[tuple[str, ...], int]]:
@@ -126,29 +164,3 @@ def _without_idle_dots(words: Corpus) -> Corpus:
     follows_dot = np.zeros_like(dots)
     follows_dot[~dots] = breaks_at(dots, ~dots, words.keep_tokens(~dots))
     return words.keep_tokens(~dots | np.roll(follows_dot, -1))
-
-
-def _reasons(
-    parts: SyllableParts, parser: Parser, words: Corpus, coded: Corpus
-) -> tuple[Ints, pa.Array]:
-    """Each word's parts that are not licit, from left to right."""
-    parse = replace(parser.parse(coded), words=words.keep_tokens(coded.values != END))
-    has_nucleus = parse.part("nucleus").lengths > 0
-    found, labels = [], []
-    for name in parts.names:
-        spellings, places = distinct(parse.part(name).strings)
-        named = pa.array([_label(parts, name, each) for each in spellings.to_pylist()], pa.string())
-        blamed = pc.not_equal(named, "").to_numpy(zero_copy_only=False)[places]
-        found.append(np.flatnonzero(blamed & (has_nucleus | (name == "onset"))))
-        labels.append(named.take(places[found[-1]]))
-    syllables = np.concatenate(found)
-    order = np.argsort(syllables, kind="stable")
-    owners = np.searchsorted(parse.offsets, syllables[order], side="right") - 1
-    return owners, pa.concat_arrays(labels).take(order)
-
-
-def _label(parts: SyllableParts, name: str, spelling: str) -> str:
-    symbols: Symbols = tuple(map(parts.symbol, spelling.split()))
-    cost = parts.costs[name].get(symbols, VIOLATION)
-    label = f"{name} {spelling}" if spelling else f"empty {name}"
-    return "" if not cost else label if cost == VIOLATION else f"{label} ({MARGINAL})"

@@ -3,6 +3,9 @@
 A place is a part of the syllable and how much of it has been read. A state is the places that a
 parse can have reached, each with its cost above the cheapest. States and arcs are worked out when
 a word first needs them, so a batch of words takes one array look-up per segment.
+
+With the onsets `s t` and `t` and the coda `s`, the state after `a s` has two places: `s` read as
+a coda, and `s` read as the start of an onset. A `t` keeps both parses alive; a `p` ends both.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -23,14 +26,29 @@ MAX_LEAD = 4  # in marginal parts
 FIRST_ONSET, NUCLEUS = 0, 1
 
 Symbols = tuple[int, ...]
-Place = tuple[int, Symbols | None]  # None: what has been read begins no listed part
+
+
+class Place(NamedTuple):
+    part: int
+    read: Symbols | None  # None: what has been read begins no listed part
+
+
 State = tuple[tuple[Place, int], ...]
+START = Place(FIRST_ONSET, ())
 
 
 class Move(NamedTuple):
     place: Place
     cost: int
     new_syllable: bool
+
+
+class Step(NamedTuple):
+    """How the best parse came to a place, so that it can be traced back from the word's end."""
+
+    source: int  # which of the previous state's places it came from
+    new_syllable: bool
+    is_nuclear: bool
 
 
 class Parser:
@@ -53,11 +71,11 @@ class Parser:
             {each[:size] for each in part for size in range(len(each) + 1)} for part in self.parts
         ]
         self._moves = cache(lambda place, symbol: list(self._find_moves(place, symbol)))
-        start: State = (((FIRST_ONSET, ()), 0),)
+        start: State = ((START, 0),)
         self._states, self._numbers = [start], {start: 0}
         self._arc_at = np.full((64, symbols), -1, np.int32)
         self._arcs = np.zeros((0, 3), np.int64)  # target, cost, and first row of _steps
-        self._steps = np.zeros((0, 3), np.int32)  # for each of a target's places: see _add_arcs
+        self._steps = np.zeros((0, 3), np.int32)  # a Step for each place of each arc's target
 
     def costs(self, words: Corpus) -> Ints:
         """The cost of each word's best parse. The words' values are symbols."""
@@ -78,8 +96,8 @@ class Parser:
         begins, nuclear = flags[:-1][is_sound].T
         return Syllables(sounds, begins | breaks_at(~is_sound, is_sound, sounds), nuclear)
 
-    def complete(self) -> tuple[Automaton, Ints]:
-        """The whole automaton, and the cost of each arc."""
+    def complete(self) -> Automaton:
+        """The automaton with all its arcs worked out."""
         done, width = 0, self._arc_at.shape[1]
         while done < len(self._states):
             if len(self._states) * width > MAX_ARCS // 8:
@@ -90,7 +108,7 @@ class Parser:
             cells, done = np.arange(done * width, len(self._states) * width), len(self._states)
             self._add_arcs(cells)
         arcs = self._arcs[self._arc_at[:done]]
-        return Automaton(arcs[:, :, 0]), arcs[:, :, 1]
+        return Automaton(arcs[:, :, 0], arcs[:, :, 1].astype(float))
 
     def _walk(self, words: Corpus) -> Iterator[tuple[Ints, Ints, Ints]]:
         """For each position: the words that reach it, their tokens there, and the arcs taken."""
@@ -110,27 +128,34 @@ class Parser:
             yield order[:size], tokens, arcs
 
     def _add_arcs(self, cells: Ints) -> None:
-        arcs, steps = [], list[tuple[int, bool, bool]]()
+        """Work out the arcs for these cells of the table of states by symbols."""
+        arcs, steps = [], list[Step]()
         for cell in cells.tolist():
             source, symbol = divmod(cell, self._arc_at.shape[1])
-            best: dict[Place, tuple[int, int, bool]] = {}
-            for slot, (place, debt) in enumerate(self._states[source]):
-                for target, cost, begins in self._moves(place, symbol):
-                    if target not in best or debt + cost < best[target][0]:
-                        best[target] = debt + cost, slot, begins
-            least = min(best.values(), default=(VIOLATION,))[0]
-            places = sorted(best, key=_preference)
-            state = tuple((place, _capped(best[place][0] - least)) for place in places)
+            state, cost, taken = self._advance(self._states[source], symbol)
             if self._numbers.setdefault(state, len(self._states)) == len(self._states):
                 self._states.append(state)
-            arcs.append((self._numbers[state], least, len(self._steps) + len(steps)))
-            # Which of the source's places it came from; does it begin a syllable; is it nuclear?
-            steps += [(*best[place][1:], place[0] == NUCLEUS) for place in places]
+            arcs.append((self._numbers[state], cost, len(self._steps) + len(steps)))
+            steps += taken
         while len(self._arc_at) < len(self._states):
             self._arc_at = np.vstack([self._arc_at, np.full_like(self._arc_at, -1)])
         self._arc_at.put(cells, len(self._arcs) + np.arange(len(cells)))
         self._arcs = np.vstack([self._arcs, arcs])
         self._steps = np.vstack([self._steps, np.array(steps, np.int32).reshape(-1, 3)])
+
+    def _advance(self, state: State, symbol: int) -> tuple[State, int, list[Step]]:
+        """The state after a symbol, what its cheapest parse costs, and the step to each place."""
+        costs: dict[Place, int] = {}
+        steps: dict[Place, Step] = {}
+        for source, (place, debt) in enumerate(state):
+            for target, cost, new_syllable in self._moves(place, symbol):
+                if target not in costs or debt + cost < costs[target]:
+                    costs[target] = debt + cost
+                    steps[target] = Step(source, new_syllable, target.part == NUCLEUS)
+        least = min(costs.values(), default=VIOLATION)
+        places = sorted(costs, key=_preference)
+        after = tuple((place, _capped(costs[place] - least)) for place in places)
+        return after, least, [steps[place] for place in places]
 
     def _find_moves(self, place: Place, symbol: int) -> Iterator[Move]:
         """Read a symbol in the present part, or in a later one after closing those between."""
@@ -138,9 +163,9 @@ class Parser:
         while True:
             if symbol != END:
                 if read is not None and (*read, symbol) in self._prefixes[part]:
-                    yield Move((part, (*read, symbol)), cost, begins)
-                elif self._may_stray(part, read, symbol):
-                    yield Move((part, None), cost, begins)
+                    yield Move(Place(part, (*read, symbol)), cost, begins)
+                elif not self.strict and self._may_stray(part, read, symbol):
+                    yield Move(Place(part, None), cost, begins)
             if read in self.parts[part]:
                 cost += self.parts[part][read or ()]
             elif self.strict or (part == NUCLEUS and not self._has_vowel(read)):
@@ -148,7 +173,7 @@ class Parser:
             else:
                 cost += VIOLATION
             if symbol == END and part in (FIRST_ONSET, self.later_onset - 1):
-                yield Move((FIRST_ONSET, ()), cost, False)  # with no vowel, it was an onset
+                yield Move(START, cost, False)  # with no vowel, it was an onset
                 return
             part, read = NUCLEUS if part == self.later_onset else part + 1, ()
             begins |= part == self.later_onset
@@ -158,9 +183,10 @@ class Parser:
 
     def _may_stray(self, part: int, read: Symbols | None, symbol: int) -> bool:
         """An unlisted margin is consonants, a nucleus one vowel, and a rime one and then those."""
-        if self.strict or symbol in self.vowels:
-            return not self.strict and part == NUCLEUS and read == ()
-        return part != NUCLEUS or (self.later_onset == NUCLEUS + 1 and self._has_vowel(read))
+        if symbol in self.vowels:
+            return part == NUCLEUS and read == ()
+        has_rimes = self.later_onset == NUCLEUS + 1
+        return part != NUCLEUS or (has_rimes and self._has_vowel(read))
 
 
 def _capped(debt: int) -> int:
@@ -170,5 +196,6 @@ def _capped(debt: int) -> int:
 
 
 def _preference(place: Place) -> tuple[bool, int, int, Symbols]:
+    """Listed parts first, and then the parse that has gone furthest: the longest onset."""
     part, read = place
     return read is None, -part, -len(read or ()), read or ()

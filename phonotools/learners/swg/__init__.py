@@ -50,7 +50,7 @@ def learn(
     features = None if segmental else _features(lexicon, syllables, generalize)
     names, nucleus = _nuclei(lexicon, syllables)
     _state_threshold(names)
-    settings, tables = {"segmental": "no" if features else "yes"}, []
+    settings, tree, tables = {"segmental": "no" if features else "yes"}, {}, []
     for part in ("onset", "nucleus", "coda"):
         if part not in tested:
             tables.append(syllables.attested(part))
@@ -59,7 +59,7 @@ def learn(
         for node in _tree(rows, features) if features else ():
             outcome = node.split or (LICIT if node.is_licit else MARGINAL)
             line = f"{node.m}/{node.n} {outcome}: {' '.join(node.labels)}"
-            settings[f"class:{part}:{node.path}"] = line
+            tree[f"{part}:{node.path}"] = line
             for sequence in node.sequences() if generalize and node.is_licit else ():
                 rows.setdefault(sequence, _verdict(node) | {"observed": 0.0, "M": 0})
         columns = {name: [row.get(name) for row in rows.values()] for name in _EVIDENCE}
@@ -72,7 +72,7 @@ def learn(
                 f"most syllables have a marginal {part}: the words are few, or rare vowels raise "
                 "the threshold; merge those with pt-read --map or --strip"
             )
-    return syllables.grammar(tables, settings=settings, features=features)
+    return syllables.grammar(tables, settings=settings, features=features, tree=tree)
 
 
 def _state_threshold(nuclei: list[str]) -> None:

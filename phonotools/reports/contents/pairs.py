@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.patterns import END, START, Patterns, escape, is_literal
-from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar
+from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar
 from phonotools.grammars.kinds import factor as categorical
 from phonotools.grammars.kinds import weighted
 from phonotools.phonology.tiers import Tier
@@ -45,7 +45,7 @@ class Pairs:
 
 def is_over_pairs(grammar: Grammar, tier: Tier) -> bool:
     """Whether pairs tell all that a bound grammar says of this tier."""
-    return grammar.kind in ("factor", "weighted") and _patterns(grammar, tier).longest == 2
+    return grammar.has_patterns and _patterns(grammar, tier).longest == 2
 
 
 def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
@@ -67,7 +67,7 @@ def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
         costs = sum((part.of_windows(codes % size**part.k) for part in parts), np.zeros(len(codes)))
         # What a row says of a lone segment holds for the pairs that it begins, too.
         status = to_numpy(rows["status"])
-        alone = np.select([status == ILLICIT, status == MARGINAL], [1, categorical.MARGINAL_COST])
+        alone = np.select([status == ILLICIT, status == MARGINAL], [1, MARGINAL_COST])
         alone[~(patterns.lengths == 1) | (to_numpy(patterns.texts) == END)] = 0
         costs += patterns.totals(codes // size, alone)
         cases = [costs == 0, costs < 1, *_attestation(rows, patterns, codes)]
