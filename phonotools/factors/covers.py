@@ -1,22 +1,27 @@
-"""Feature patterns as boxes in a table of factors.
+"""Covering a set of factors with few feature patterns, as BUFIA and restating do.
 
-A table has an axis of symbols for each position. A pattern is a row of terms, and the factors
-that fit it form a box. Both BUFIA and the cover step choose among the largest boxes in a table.
+The set is a table with an axis of symbols for each position. A pattern is *maximal* if only
+marked factors fit it, and no term of it can be widened. Say that these pairs are marked:
+
+        p  b  m
+    p   x  x  .     [-son] [-son] and [+voice] [+voice] are maximal, and cover the set.
+    b   x  x  x     [-voice] [-son] fits only marked pairs too, but can be widened.
+    m   .  x  x
 """
 
 from functools import reduce
 
 import numpy as np
-import pyarrow as pa
 
-from phonotools.factors.terms import NONE, Bits, Terms, pack, unions, unpack
+from phonotools.factors.bitsets import Bits, members_of, pack, sizes_of, unions, unpack
+from phonotools.factors.terms import NO_PARENT, Terms
 from phonotools.factors.windows import EDGE
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints, Mask, distinct, ranges
+from phonotools.streams.arrays import Ints, Mask, first_rows, ranges, row_numbers
 
 MAX_CELLS = 1 << 25  # in any one array
 MAX_WORK = 1 << 33  # operations on 64 bits, in one pass over the patterns
-_CHUNK = 1 << 19
+_BATCH = 1 << 16  # numbers that are worked on at a time, so that they stay in the CPU's cache
 
 
 def check_size(size: float, limit: float = MAX_CELLS) -> None:
@@ -46,120 +51,120 @@ def containing(shorter: Mask, relation: str) -> Mask:
     return reduce(np.logical_or, (np.expand_dims(shorter, axis) for axis in positions))
 
 
-def maximal_boxes(terms: Terms, inside: Mask) -> Ints:
-    """The patterns that only marked factors fit, and that no other such pattern includes.
-
-    The most general come first: by fewest literal segments, then fewest features, then most
-    factors, then the order of the terms.
+def maximal_patterns(terms: Terms, inside: Mask) -> Ints:
+    """All the maximal patterns of a table, the most general first: by fewest literal segments,
+    then fewest features, then most factors, then the order of the terms.
     """
     check_size(len(terms) ** inside.ndim, 1 << 62)
     codes = _maximal(terms, ~inside[None])
-    boxes = np.stack(np.unravel_index(codes, (len(terms),) * inside.ndim), axis=1)
-    keys = -terms.fitting(boxes), terms.features[boxes].sum(1), terms.is_literal[boxes].sum(1)
-    return boxes[np.lexsort(keys)]
+    patterns = np.column_stack(np.unravel_index(codes, (len(terms),) * inside.ndim))
+    literals, features = terms.is_literal[patterns], terms.feature_counts[patterns]
+    return patterns[np.lexsort((-terms.fitting(patterns), features.sum(1), literals.sum(1)))]
 
 
 def _maximal(terms: Terms, blocked: Mask) -> Ints:
-    """For a stack of tables, the sorted codes of (table, term, term…) for each maximal free box.
+    """For each of a stack of tables, the maximal patterns that no `blocked` factor fits.
 
-    Fixing the first term flattens a table by one axis. A box that is maximal in the flat table is
-    maximal in the whole, unless the flat table of one of the term's parents has it too.
+    Each is given as its index in an array `[table, term, term…]`, and they come in order.
+    A pattern is a head (its first term) and a tail. It is maximal if the tail is maximal among
+    what may follow the head, and cannot follow any of the head's parents.
     """
     if blocked.ndim == 2:
         return _maximal_terms(terms, blocked)
-    count, symbols, *rest = blocked.shape
-    bits = pack(blocked.reshape(count, symbols, -1)).swapaxes(0, 1)
-    check_size(len(terms) * bits[0].size)
-    flats, ids = _distinct_rows(unions(terms.lists, bits).reshape(-1, bits.shape[-1]))
-    ids = ids.reshape(len(terms), count)
-    check_size(flats.size * 8)
-    inner = _maximal(terms, unpack(flats, symbols ** len(rest)).reshape(-1, *rest))
-    span = len(terms) ** len(rest)
-    starts = np.searchsorted(inner, np.arange(len(flats) + 1) * span)
-    sizes = np.diff(starts)[ids]
-    for parents in terms.parents.T:  # a term that frees nothing more than its parent is useless
-        children = np.flatnonzero(parents != NONE)
-        sizes[children] *= ids[children] != ids[parents[children]]
-    check_size(sizes.sum())
-    table, term = np.nonzero(sizes.T)
-    sizes = sizes[term, table]
-    boxes = inner[ranges(starts[ids[term, table]], sizes)] % span
-    table, term = np.repeat(table, sizes), np.repeat(term, sizes)
-    maximal, open_ = np.ones(len(boxes), bool), np.arange(len(boxes))
-    for parents in terms.parents.T:
-        open_ = open_[maximal[open_] & (parents[term[open_]] != NONE)]
-        wider = ids[parents[term[open_]], table[open_]].astype(np.int64) * span + boxes[open_]
-        maximal[open_] = inner.take(np.searchsorted(inner, wider), mode="clip") != wider
-    return np.asarray(((table * len(terms) + term) * span + boxes)[maximal])
+    sequels, sequel_of = _sequels(terms, blocked)
+    span = len(terms) ** (sequels.ndim - 1)
+    known = _maximal(terms, sequels)  # sequel * span + tail
+    starts = np.searchsorted(known, np.arange(len(sequels) + 1) * span)
+    tail_counts = np.diff(starts)[sequel_of]
+    for parent in terms.parents:  # a short cut: such a head has no tail that its parent lacks
+        child = np.flatnonzero(parent != NO_PARENT)
+        tail_counts[child] *= sequel_of[child] != sequel_of[parent[child]]
+    check_size(tail_counts.sum())
+    table, head = np.nonzero(tail_counts.T)
+    tail_counts = tail_counts[head, table]
+    tail = known[ranges(starts[sequel_of[head, table]], tail_counts)] % span
+    table, head = np.repeat(table, tail_counts), np.repeat(head, tail_counts)
+    is_maximal = np.ones(len(tail), bool)
+    for parent in terms.parents:
+        rows = np.flatnonzero(is_maximal & (parent != NO_PARENT)[head])
+        widened = sequel_of[parent[head[rows]], table[rows]] * span + tail[rows]
+        is_maximal[rows] = known.take(np.searchsorted(known, widened), mode="clip") != widened
+    return np.asarray(((table * len(terms) + head) * span + tail)[is_maximal])
+
+
+def _sequels(terms: Terms, blocked: Mask) -> tuple[Mask, Ints]:
+    """A head's sequel is the table of what is blocked after any of its symbols. Many heads have
+    the same; so these are the distinct sequels, and the number of each `[head, table]`'s own.
+    """
+    tables, symbols, *shape = blocked.shape
+    after_symbol = pack(blocked.reshape(tables, symbols, -1)).swapaxes(0, 1)
+    check_size(len(terms) * after_symbol[0].size)
+    after_head = unions(terms.members, after_symbol).reshape(len(terms) * tables, -1)
+    numbers = row_numbers(after_head).astype(np.int64)
+    distinct = after_head[first_rows(numbers)]
+    check_size(distinct.nbytes)
+    sequels = unpack(distinct, symbols ** len(shape)).reshape(-1, *shape)
+    return sequels, numbers.reshape(len(terms), tables)
 
 
 def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
-    """`_maximal` for tables of one axis, 64 of them to an operation."""
+    """`_maximal` for tables of one axis: the terms that are free, while no parent is."""
     check_size(len(blocked) * len(terms), MAX_WORK // 4)
-    found, step = [], 64 * (1 + _CHUNK // len(terms))
+    found, step = [], 64 * (1 + _BATCH // len(terms))
     for first in range(0, len(blocked), step):
-        rows = blocked[first : first + step]
-        free = ~unions(terms.lists, pack(rows.T)) & pack(np.ones(len(rows), bool))
-        best = free & ~unions(terms.parents, free)
-        term, word = np.nonzero(best)
-        place, bit = np.divmod(np.flatnonzero(unpack(best[term, word])), 64)
-        found.append(np.sort((first + word[place] * 64 + bit) * len(terms) + term[place]))
+        tables = blocked[first : first + step]
+        # For each term, the set of the tables in which it has no blocked symbol.
+        free = ~unions(terms.members, pack(tables.T)) & pack(np.ones(len(tables), bool))
+        maximal = free.copy()
+        for parent in terms.parents:
+            maximal[parent != NO_PARENT] &= ~free[parent[parent != NO_PARENT]]
+        term, table = members_of(maximal)
+        found.append(np.sort((first + table) * len(terms) + term))
         check_size(sum(map(len, found)))
     return np.concatenate(found)
 
 
-def _distinct_rows(rows: Bits) -> tuple[Bits, Ints]:
-    kind = pa.binary(rows[0].nbytes)
-    found, places = distinct(pa.Array.from_buffers(kind, len(rows), [None, pa.py_buffer(rows)]))
-    bits = np.frombuffer(found.buffers()[1], np.uint64, len(found) * rows.shape[1])
-    return bits.reshape(len(found), -1), places
-
-
-class _Targets:
-    """The marked factors of a table that no chosen pattern fits yet, as bits."""
+class _Uncovered:
+    """The marked factors of a table that no chosen pattern fits yet."""
 
     def __init__(self, terms: Terms, table: Mask, patterns: int) -> None:
-        self.terms = terms
-        words = np.count_nonzero(table) / 64
-        check_size(words * len(terms))
-        check_size(words * patterns, MAX_WORK)
-        self._index(np.argwhere(table))
+        numbers = np.count_nonzero(table) / 64
+        check_size(numbers * len(terms))
+        check_size(numbers * patterns, MAX_WORK)
+        self._terms = terms
+        self._list(np.argwhere(table))
 
-    def _index(self, factors: Ints) -> None:
-        self._factors, self.left = factors, len(factors)
-        self._fits = [self.terms.holding(column) for column in factors.T]
-        self._open = pack(np.ones(len(factors), bool))
-        self.batch = 1 + min(_CHUNK // 8 // (1 + len(self._open)), 4096)  # fits the cache
+    def _list(self, factors: Ints) -> None:
+        self._factors, self.count = factors, len(factors)
+        self._left = pack(np.ones(len(factors), bool))
+        self._holding = [self._terms.holding(symbols) for symbols in factors.T.astype(np.int16)]
 
-    def fitting(self, patterns: Ints) -> Bits:
-        """The open targets that fit each pattern."""
-        bits = self._open
-        for fits, column in zip(self._fits, patterns.T, strict=True):
-            bits = fits[column] & bits
-        return bits
+    def _fitting(self, patterns: Ints) -> Bits:
+        sets = (holding[terms] for holding, terms in zip(self._holding, patterns.T, strict=True))
+        return reduce(np.bitwise_and, sets, self._left)
 
     def gains(self, patterns: Ints) -> Ints:
-        batches = np.array_split(patterns, 1 + len(patterns) // self.batch)
-        return np.concatenate([np.bitwise_count(self.fitting(b)).sum(1, int) for b in batches])
+        """How many of them fit each pattern."""
+        batches = np.array_split(patterns, 1 + len(patterns) * len(self._left) // _BATCH)
+        return np.concatenate([sizes_of(self._fitting(batch)) for batch in batches])
 
-    def close(self, bits: Bits) -> None:
-        self._open = self._open & ~bits
-        self.left = int(np.bitwise_count(self._open).sum())
-        if self.left < len(self._factors) // 2:
-            self._index(self._factors[unpack(self._open, len(self._factors))])
+    def cover(self, pattern: Ints, least: int = 1) -> bool:
+        """Strike out those that fit the pattern, if at least so many do."""
+        fitting = self._fitting(pattern)
+        if (gain := int(sizes_of(fitting))) < least:
+            return False
+        self._left, self.count = self._left & ~fitting, self.count - gain
+        if self.count < len(self._factors) // 2:  # a shorter list is quicker to search
+            self._list(self._factors[unpack(self._left, len(self._factors))])
+        return True
 
 
 def first_to_cover(terms: Terms, patterns: Ints, table: Mask) -> Mask:
     """Which patterns fit a marked factor that no earlier one fits."""
-    targets, kept, first = _Targets(terms, table, len(patterns)), np.zeros(len(patterns), bool), 0
-    while first < len(patterns) and targets.left:
-        bits = targets.fitting(patterns[first : first + targets.batch])
-        useful = np.flatnonzero(bits.any(axis=1))
-        if len(useful):
-            so_far = np.bitwise_or.accumulate(bits[useful])
-            kept[first + useful] = np.append(True, (so_far[1:] != so_far[:-1]).any(axis=1))
-            targets.close(so_far[-1])
-        first += len(bits)
+    uncovered, kept = _Uncovered(terms, table, len(patterns)), np.zeros(len(patterns), bool)
+    for rows in np.array_split(np.arange(len(patterns)), 1 + len(patterns) // 256):
+        for row in rows[uncovered.gains(patterns[rows]) > 0]:
+            kept[row] = uncovered.cover(patterns[row])
     return kept
 
 
@@ -171,34 +176,29 @@ def greedy_cover(terms: Terms, inside: Mask, table: Mask) -> Ints:
     """
     if not table.any():
         return np.zeros((0, table.ndim), int)
-    boxes = maximal_boxes(terms, inside)
-    targets, chosen = _Targets(terms, table, len(boxes)), []
-    bounds = targets.gains(boxes)  # gains only fall, so an old one is an upper bound
-    while targets.left:
-        # Until the best gain is half of what it was, no pattern outside this pool can be best.
-        least = (bounds.max() + 1) // 2
-        pool = np.flatnonzero(bounds >= least)
-        while len(pool):
-            place = pool[bounds[pool].argmax()]
-            bits = targets.fitting(boxes[place, None])[0]
-            if np.bitwise_count(bits).sum() == bounds[place]:
-                chosen.append(place)
-                targets.close(bits)
-                bounds[place] = 0
-            else:
-                stale = pool[bounds[pool] == bounds[place]]
-                bounds[stale] = targets.gains(boxes[stale])
-            pool = pool[bounds[pool] >= least]
-    return _without_needless(terms, boxes[chosen], table)
+    patterns = maximal_patterns(terms, inside)
+    uncovered, chosen = _Uncovered(terms, table, len(patterns)), []
+    hopes = uncovered.gains(patterns)  # gains only fall, so only the highest need recounting
+    while uncovered.count:
+        best = hopes.max()
+        leaders = np.flatnonzero(hopes == best)
+        hopes[leaders] = uncovered.gains(patterns[leaders])
+        for row in leaders[hopes[leaders] == best]:
+            hopes[row] -= 1
+            if uncovered.cover(patterns[row], best):
+                chosen.append(row)
+    return _without_needless(terms, patterns[chosen], table)
 
 
 def _without_needless(terms: Terms, patterns: Ints, table: Mask) -> Ints:
-    times = np.where(table, 0, len(patterns) + 1)
+    """Drop, from last to first, each pattern whose marked factors all fit some other."""
+    times_covered = np.where(table, 0, np.inf)
     for pattern in patterns:
-        times[terms.cells(pattern)] += 1
+        times_covered[terms.cells(pattern)] += 1
     needed = np.ones(len(patterns), bool)
     for row in reversed(range(len(patterns))):
         cells = terms.cells(patterns[row])
-        needed[row] = (times[cells] == 1).any()
-        times[cells] -= not needed[row]
+        if (times_covered[cells] > 1).all():
+            needed[row] = False
+            times_covered[cells] -= 1
     return patterns[needed]

@@ -1,7 +1,13 @@
-"""What can stand at one position of a feature pattern, ordered by inclusion."""
+"""Terms: what can stand at one position of a feature pattern, such as `[+son,-cont]` or `⋉`.
+
+A pattern is a row of term numbers. Tables over factors have an axis of symbols for each position,
+and tables over patterns have an axis of terms.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
+from itertools import zip_longest
 from operator import and_
 from typing import Any
 
@@ -9,99 +15,113 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from phonotools.factors.bitsets import Bits, pack, unions
 from phonotools.factors.patterns import escape, spell
 from phonotools.factors.windows import EDGE
 from phonotools.messages import UsageError, note, plural
 from phonotools.phonology.features.classes import Classes, natural_classes
 from phonotools.phonology.features.table import Features
-from phonotools.streams.arrays import Floats, Ints, Mask, offsets_of, ranges
+from phonotools.streams.arrays import Floats, Ints, Mask
 
-Bits = NDArray[np.uint64]
-NONE = -1  # pads the short rows of a table of lists
+ANY = 1  # the term []; term 0 is the word edge
+NO_PARENT = -1
 # By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
 MOST_CLASSES = (6000, 6000, 1300, 70, 25, 12, 8, 6)
 
 
 class Terms:
-    """The word edge (term 0), natural classes, and any `literals` that are no class by themselves.
+    """The word edge and the natural classes; then, if asked for, the `complements` of classes or
+    single segments (`literals`), where those are not natural classes already.
 
-    `members[t, s]` says whether term t stands for symbol s, numbered as in `windows`.
+    `members[term, symbol]` says whether a term stands for a symbol, numbered as in `windows`.
     """
 
-    def __init__(self, segments: Sequence[str], classes: Classes, literals: bool = False) -> None:
-        isolated = classes.members[classes.members.sum(axis=1) == 1].any(axis=0)
-        loose = np.flatnonzero(~isolated & literals)
-        self.members = np.zeros((1 + len(classes) + len(loose), 1 + len(segments)), bool)
-        self.members[0, EDGE] = True
-        self.members[1:, 1:] = np.vstack(
-            [classes.members, np.eye(len(segments), dtype=bool)[loose]]
-        )
+    def __init__(
+        self,
+        segments: Sequence[str],
+        classes: Classes,
+        literals: bool = False,
+        complements: bool = False,
+    ) -> None:
+        natural = {row.tobytes() for row in classes.members}
+
+        def unnatural(sets: Mask) -> list[int]:
+            return [i for i, row in enumerate(sets) if row.any() and row.tobytes() not in natural]
+
+        singles = np.eye(len(segments), dtype=bool)
+        negated = unnatural(~classes.members) if complements else []
+        spelt = unnatural(singles) if literals else []
+        bundles = classes.bundles + [replace(classes.bundles[i], complement=True) for i in negated]
+        self._texts = [*map(str, bundles), *(escape(segments[i]) for i in spelt)]
+        sets = np.vstack([classes.members, ~classes.members[negated], singles[spelt]])
+        self.members = np.pad(sets, ((1, 0), (1, 0)))
+        self.members[EDGE, EDGE] = True
         self.sizes = self.members.sum(axis=1)
-        self.lists = _marked_lists(self.members)
-        self._texts = [*map(str, classes.bundles), *(escape(segments[s]) for s in loose.tolist())]
-        self.is_literal = np.arange(len(self)) > len(classes)
-        self.features = np.array([0, *(len(b.values) for b in classes.bundles), *[0] * len(loose)])
+        self.feature_counts = np.array([0, *(len(b.values) for b in bundles), *[0] * len(spelt)])
+        self.is_literal = np.arange(len(self)) > len(bundles)
+        self.is_complement = (np.arange(len(self)) > len(classes)) & ~self.is_literal
 
     def __len__(self) -> int:
         return len(self.members)
 
     @cached_property
     def parents(self) -> Ints:
-        """For each term, the smallest terms that properly include it."""
-        # A set of terms is the bits of an integer, in which smaller terms have higher bits.
-        order = np.argsort(-self.sizes, kind="stable")
-        holding = [int.from_bytes(row, "little") for row in pack(self.members[order].T)]
-        above: list[int] = []
-        links = []
-        for place, symbols in enumerate(self.lists[order].tolist()):
-            wider = reduce(and_, (holding[s] for s in symbols if s != NONE), (1 << place) - 1)
-            above.append(wider | 1 << place)
+        """`[n, term]`: the n-th of the smallest terms that properly include it, or NO_PARENT.
+
+        The parents of `[+high,+back]` might be `[+high]` and `[+back]`, but not `[]`.
+        """
+        # Here a set of terms is the bits of one integer, and a smaller term has a higher bit.
+        by_size = np.argsort(-self.sizes, kind="stable")
+        members = self.members[by_size]
+        having = np.array([int.from_bytes(row, "little") for row in pack(members.T)], object)
+        ancestors: list[int] = []
+        parents: list[list[int]] = [[] for _ in by_size]
+        for bit, term in enumerate(by_size):
+            wider = reduce(and_, having[members[bit]]) ^ (1 << bit)
+            ancestors.append(wider)
             while wider:
-                parent = wider.bit_length() - 1
-                links.append((place, parent))
-                wider &= ~above[parent]
-        children, parents = order[np.array(links, int).reshape(-1, 2)].T
-        by_child = np.argsort(children, kind="stable")
-        return _lists(children[by_child], parents[by_child], len(self))
+                smallest = wider.bit_length() - 1
+                parents[term].append(by_size[smallest])
+                wider &= ~(ancestors[smallest] | 1 << smallest)
+        return np.array(list(zip_longest(*parents, fillvalue=NO_PARENT)), int)
 
     def factors(self, patterns: Ints) -> pa.Array:
-        """The texts of patterns, each a row of terms."""
+        """The texts of patterns."""
         return spell(patterns, self._texts)
 
     def fitting(self, patterns: Ints) -> Ints:
-        """How many sequences of symbols fit each pattern."""
+        """How many factors fit each pattern."""
         return np.asarray(self.sizes[patterns].prod(axis=1))
 
-    def meeting(self, table: Mask) -> Mask:
-        """For a table over symbols, the table over terms: does any marked cell fit the pattern?"""
-        for _ in range(table.ndim):
-            table = np.moveaxis(unions(self.lists, table), 0, -1)
-        return table
+    def cells(self, pattern: Ints) -> tuple[NDArray[np.intp], ...]:
+        """The index, in a table over factors, of those that fit a pattern."""
+        return np.ix_(*self.members[pattern])
 
     def holding(self, symbols: Ints) -> Bits:
-        """For each term, which of the symbols it stands for; their last axis becomes bits."""
-        symbols = np.ascontiguousarray(symbols, np.int16)
-        each = [pack(symbols == symbol) for symbol in range(self.members.shape[1])]
-        return unions(self.lists, np.array(each))
+        """For each term, the set of the places along the last axis that hold one of its symbols."""
+        places = [pack(symbols == symbol) for symbol in range(self.members.shape[1])]
+        return unions(self.members, np.array(places))
 
     def sums(self, table: Floats) -> Floats:
-        """For a table over symbols, the table over terms: the sum of each pattern's cells."""
-        for _ in range(table.ndim):
-            table = np.tensordot(table, self.members.astype(float), (0, 1))
-        return table
+        """From a table over factors, the table over patterns: the sum of those that fit each."""
+        return _along_each_axis(self.members, table)
+
+    def meeting(self, table: Mask) -> Mask:
+        """From a table over factors, the table over patterns: does any marked factor fit it?"""
+        return _along_each_axis(self.members, table.astype(np.float32)) > 0
 
     def union(self, patterns: Ints) -> Mask:
-        """The table over symbols of the cells that fit any of the patterns."""
-        table = np.zeros((len(self),) * patterns.shape[1], bool)
-        table[tuple(patterns.T)] = True
-        holders = _marked_lists(self.members.T)
-        for _ in range(table.ndim):
-            table = np.moveaxis(unions(holders, table), 0, -1)
-        return table
+        """The table over factors that marks those that fit any of the patterns."""
+        table = np.zeros((len(self),) * patterns.shape[1], np.float32)
+        table[tuple(patterns.T)] = 1
+        return _along_each_axis(self.members.T, table) > 0
 
-    def cells(self, pattern: Ints) -> tuple[NDArray[np.intp], ...]:
-        """The index of a pattern's cells in a table over symbols."""
-        return np.ix_(*self.members[pattern])
+
+def _along_each_axis(matrix: Mask, table: NDArray[Any]) -> Floats:
+    """For pairs, `matrix @ table @ matrix.T`; and likewise for longer factors."""
+    for _ in range(table.ndim):
+        table = np.tensordot(table, matrix.astype(table.dtype), (0, 1))
+    return table
 
 
 def check_max_features(max_features: int | None) -> None:
@@ -121,39 +141,3 @@ def default_max_features(
             return limit
         limit, fewer = limit + 1, counts
     return None
-
-
-def _lists(owners: Ints, values: Ints, count: int) -> Ints:
-    """Each owner's values as a row, padded with NONE. The owners must be in order."""
-    lengths = np.bincount(owners, minlength=count)
-    lists = np.full((count, lengths.max(initial=1)), NONE, np.int32)
-    lists[owners, ranges(np.zeros(count, int), lengths)] = values
-    return lists
-
-
-def _marked_lists(matrix: Mask) -> Ints:
-    rows, columns = np.nonzero(matrix)
-    return _lists(rows, columns, len(matrix))
-
-
-def unions(lists: Ints, rows: NDArray[Any]) -> NDArray[Any]:
-    """For each list, the bitwise or of the rows that it names."""
-    lengths = (lists != NONE).sum(axis=1)
-    order = np.argsort(-lengths, kind="stable")
-    longer = len(lists) - offsets_of(np.bincount(lengths))[1:-1]
-    result = np.zeros((len(lists), *rows.shape[1:]), rows.dtype)
-    for rank, count in enumerate(longer.tolist()):
-        result[:count] |= rows[lists[order[:count], rank]]
-    return result[np.argsort(order)]
-
-
-def pack(mask: Mask) -> Bits:
-    """The last axis as bits, 64 to a number."""
-    packed = np.zeros((*mask.shape[:-1], 8 * -(-mask.shape[-1] // 64)), np.uint8)
-    packed[..., : -(-mask.shape[-1] // 8)] = np.packbits(mask, axis=-1, bitorder="little")
-    return packed.view(np.uint64)
-
-
-def unpack(bits: Bits, count: int | None = None) -> Mask:
-    octets = np.ascontiguousarray(bits).view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=count, bitorder="little").view(bool)

@@ -1,26 +1,21 @@
 """The Bottom-Up Factor Inference Algorithm (Chandlee et al. 2019; Rawski 2021; Payne 2024).
 
-Its search from general to specific patterns ends at the largest boxes in the table of unattested
+Its search from general to specific patterns ends at the maximal patterns in the table of unattested
 factors (or, for a positive grammar, attested ones). Those are found here directly.
 """
 
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
-from phonotools.factors.covers import (
-    containing,
-    deletable,
-    first_to_cover,
-    maximal_boxes,
-    spellable,
-)
+from phonotools.factors import covers
 from phonotools.factors.terms import Terms, check_max_features, default_max_features
-from phonotools.factors.windows import EDGE, RELATIONS, table_size, windows
+from phonotools.factors.windows import EDGE, table_size, windows
 from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
-from phonotools.messages import check_choice, note, plural
+from phonotools.messages import note, plural
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.streams.arrays import Ints, Mask
@@ -31,28 +26,25 @@ def learn(
     *,
     k: int = 2,
     edges: bool = True,
-    relation: str = "successor",
-    polarity: str = "negative",
+    relation: Literal["successor", "precedence"] = "successor",
+    polarity: Literal["negative", "positive"] = "negative",
     max_features: int | None = None,
     prune: bool = True,
 ) -> Grammar:
-    """The most general patterns that nothing attested fits, or else that only attested factors fit.
+    """BUFIA: the most general feature patterns that no word has, or that only words have.
 
-    With `prune`, a pattern is kept only if it fits a factor that no more general one does.
+    Options:
+        polarity: List what is banned, or what is allowed.
+        prune: Keep a pattern only if it fits a factor that no more general one does.
     """
-    check_choice("--relation", relation, RELATIONS)
-    check_choice("--polarity", polarity, ("negative", "positive"))
     check_max_features(max_features)
-    for tier in lexicon.tiers:
-        table_size(len(tier.members), k)
-    features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
-    max_features = max_features or default_max_features(
-        [features.over(tier.members) for tier in lexicon.tiers], k
-    )
+    features = lexicon.features(lexicon.segments)
+    on_tier = {tier: features.over(tier.members) for tier in lexicon.tiers}
+    max_features = max_features or default_max_features(list(on_tier.values()), k)
     tables, spelt_out = [], 0
     search, status = (_banned, ILLICIT) if polarity == "negative" else (_allowed, LICIT)
     for tier, corpus in lexicon.tiers.items():
-        classes = natural_classes(features.over(tier.members), max_features)
+        classes = natural_classes(on_tier[tier], max_features)
         terms = Terms(tier.members, classes, literals=polarity == "positive")
         seen = _attested(corpus.over(tier.members), k, relation)
         for patterns in search(terms, seen, edges, relation, prune):
@@ -68,9 +60,10 @@ def learn(
 
 def _attested(corpus: Corpus, k: int, relation: str) -> list[Mask]:
     """The tables of the windows that occur, for each length up to k."""
-    table = np.zeros((len(corpus.segments) + 1,) * k, bool)
+    table = np.zeros(table_size(len(corpus.segments), k), bool)
     for _, codes in windows(corpus, k, relation):
-        table.ravel()[codes] = True
+        table[codes] = True
+    table = table.reshape((len(corpus.segments) + 1,) * k)
     return [np.asarray(table.any(axis=tuple(range(k - j)))) for j in range(1, k + 1)]
 
 
@@ -80,15 +73,15 @@ def _banned(
     """The negative grammar, length by length."""
     covered = np.zeros((), bool)
     for length, table in enumerate(seen, 1):
-        unseen = ~table & spellable(len(table), length, edges)
-        patterns = maximal_boxes(terms, unseen)
+        unseen = ~table & covers.spellable(len(table), length, edges)
+        patterns = covers.maximal_patterns(terms, unseen)
         if length > 1:  # what holds a shorter ban is subsumed by it
             occurs = terms.meeting(seen[length - 2])
-            for position in deletable(length, relation):
+            for position in covers.deletable(length, relation):
                 patterns = patterns[occurs[tuple(np.delete(patterns, position, axis=1).T)]]
         if prune:
-            covered = np.broadcast_to(containing(covered, relation), table.shape).copy()
-            patterns = patterns[first_to_cover(terms, patterns, unseen & ~covered)]
+            covered = np.broadcast_to(covers.containing(covered, relation), table.shape).copy()
+            patterns = patterns[covers.first_to_cover(terms, patterns, unseen & ~covered)]
             for pattern in patterns if length < len(seen) else ():
                 covered[terms.cells(pattern)] = True
         yield patterns
@@ -104,9 +97,9 @@ def _allowed(
     """
     k = len(seen)
     for length in range(min(2, k) if edges else k, k + 1):
-        inside = seen[length - 1] & spellable(len(seen[0]), length, edges)
+        inside = seen[length - 1] & covers.spellable(len(seen[0]), length, edges)
         if length < k:
             inside[EDGE + 1 :] = inside[..., EDGE + 1 :] = False
-        patterns = maximal_boxes(terms, inside)
-        kept = first_to_cover(terms, patterns, inside)
+        patterns = covers.maximal_patterns(terms, inside)
+        kept = covers.first_to_cover(terms, patterns, inside)
         yield patterns[kept if prune else kept | ~terms.is_literal[patterns].any(axis=1)]

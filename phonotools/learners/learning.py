@@ -59,7 +59,7 @@ class Model:
 
     @property
     def traits(self) -> Traits:
-        return getattr(self.learner, "traits", _UNDECLARED.get(self.name, Traits()))
+        return getattr(self.learner, "traits", Traits())
 
     def read(
         self, words: Tabular, form: Column | None, count: Column | None, features: FeatureOption
@@ -97,13 +97,6 @@ class Model:
             notation=grammar.notation or lexicon.notation,
             training=lexicon.training,
         )
-
-
-_UNDECLARED = {
-    "maxent": Traits(
-        columns=("form",), last_theta=lambda options: 1.0 if "max_constraints" in options else 0.9
-    )
-}
 
 
 def with_model_options(function: Learner) -> Learner:

@@ -8,14 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import DAI, EXAMPLES, PM, public, reference
+from helpers.feature_worlds import table_of
 from scipy.stats import beta, spearmanr
 
 import phonotools as pt
+from phonotools.factors.terms import Terms
 from phonotools.learners import maxent
-from phonotools.learners.maxent import search as maxent_search
+from phonotools.learners.maxent.accuracy import Search, upper_limit
 from phonotools.learners.maxent.likelihood import Likelihood
-from phonotools.learners.maxent.search import Terms, best_candidate, upper_limit
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 
@@ -116,10 +118,11 @@ def test_the_search_finds_what_trying_everything_finds(seed):
     random = np.random.default_rng(seed)
     length, theta = 1 + seed % 3, (0.1, 0.3, 0.7)[seed // 3 % 3]
     values = random.integers(-1, 2, (5, 3)).astype(np.int8)
-    terms = Terms.of(Features(tuple("abcde"), ("f", "g", "h"), values), True, length, None)
+    classes = natural_classes(Features(tuple("abcde"), ("f", "g", "h"), values))
+    terms = Terms("abcde", classes, complements=True)
     expected = random.exponential(40 / length**2, (6,) * length)
     observed = np.round(expected * random.choice([0, 0.1, 2], expected.shape))
-    every = np.array(list(product(range(len(terms.names)), repeat=length)))
+    every = np.array(list(product(range(len(terms)), repeat=length)))
     o, e = observed, expected
     for _ in range(length):
         o, e = (np.tensordot(table, terms.members, (0, 1)) for table in (o, e))
@@ -128,11 +131,11 @@ def test_the_search_finds_what_trying_everything_finds(seed):
     fit = (limits < theta) & (terms.is_complement[every].sum(axis=1) <= 1)
     fit &= ~terms.members[inner, 0].any(axis=1)
     ranked = sorted(zip(-terms.sizes[every[fit]].prod(axis=1), limits[fit], strict=True))
-    taken = set()
+    search = Search(0, terms, edges=True)
     for rank in [*ranked, None][:4]:
-        best = best_candidate(terms, observed, expected, theta, taken)
+        best = search.run(observed, expected, theta)
         assert (best and best[:2]) == (rank and pytest.approx(rank))
-        taken.add(best and terms.factor(best.terms))
+        search.taken.add(best and best.pattern)
 
 
 def test_tiers_are_fitted_together():
@@ -147,6 +150,11 @@ def test_a_supplied_weight_balances_its_prior():
     (row,) = grammar.rows.to_pylist()
     assert (row["observed"], row["expected"]) == (1, 5)
     assert 10 / (1 + math.exp(row["weight"])) - 1 == pytest.approx(row["weight"] / 4, abs=1e-5)
+
+
+def test_a_constraint_that_the_words_favour_gets_no_negative_weight():
+    grammar = pt.learn(["a"] * 90 + ["b"], "maxent", constraints=["a"])
+    assert grammar.rows["weight"].to_pylist() == [0]
 
 
 def test_refitting_a_learnt_grammar_changes_nothing(tmp_path):
@@ -168,6 +176,18 @@ def test_filtering_first_is_learning_without_the_exceptions():
     clean, noisy = (pt.tier(words, "vowels") for words in (HARMONIC, [*HARMONIC, "t i k u"]))
     filtered = pt.learn(noisy, "maxent", filter_theta=0.1).rows
     assert filtered == pt.learn(clean, "maxent").rows != pt.learn(noisy, "maxent").rows
+
+
+def test_a_short_constraint_comes_before_the_longer_ones_that_hold_it():
+    features = table_of({"syll": "+--", "nasal": "--+"}, "atn")
+    words = ["t a t", "a t a", "a a t", "t t a"] * 300
+    grammar = pt.learn(words, "maxent", features=features, max_constraints=1)
+    assert grammar.rows["factor"].to_pylist() == ["[+nasal]"]
+
+
+def test_edges_can_be_left_out():
+    on, off = (pt.learn(["t a", "t a t a"] * 50, "maxent", edges=each) for each in (None, False))
+    assert "⋊" in str(on.rows["factor"]) and not set("⋊⋉") & set(str(off.rows["factor"]))
 
 
 def test_a_cap_keeps_the_first_constraints():
@@ -202,7 +222,7 @@ def test_mistakes(options, message):
 
 def test_bundles_are_shortened_when_the_classes_are_too_many(monkeypatch):
     monkeypatch.setattr(maxent, "MOST_CLASSES", (40, 40, 40))
-    monkeypatch.setitem(maxent_search.MAX_TERMS, 2, 80)
+    monkeypatch.setitem(maxent.MAX_TERMS, 2, 80)
     words = [f"{c} {v}" for c in "ptkbdmnslr" for v in "aeiou"] * 20
     grammar = pt.learn(words, "maxent")
     assert grammar.settings["max-features"] == "1"

@@ -5,63 +5,75 @@ them counts once.
 """
 
 from collections.abc import Mapping
+from functools import reduce
+from operator import iand
 
 import numpy as np
 
 from phonotools.automata.counting import Language
-from phonotools.factors.terms import Bits, Terms, pack
+from phonotools.factors.bitsets import Bits
+from phonotools.factors.terms import Terms
 from phonotools.factors.windows import EDGE
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, offsets_of, ranges
 
-_SHEET = 2048  # words
-_CACHE = 1 << 16  # numbers that are worked on at a time
+_PAGE = 32  # blocks of words
+_BATCH = 1 << 16  # numbers that are worked on at a time, so that they stay in the CPU's cache
+_NOTHING = -1  # no word, or no symbol
 
 
 class Concordance:
-    """Where each term stands in each word, as bits: 64 words of equal count to a number."""
+    """For each position and term, the set of the words that have the term there.
+
+    The words with `[+nasal] [-voice]` at position 3 are an intersection of two such sets, and
+    those that have it anywhere are the union over positions. The sets are bits. Each block of 64
+    holds words of one count, so it weighs that count times the number of its bits that are set.
+    """
 
     def __init__(self, corpus: Corpus, terms: Terms, k: int) -> None:
-        order = np.lexsort((corpus.lengths, -corpus.counts))
-        negated, sizes = np.unique(-corpus.counts, return_counts=True)
-        blocks = -(-sizes // 64)
-        self._weights = np.repeat(-negated, blocks)
-        self._words = np.full(64 * blocks.sum(), -1)  # -1 fills up a block
-        self._words[ranges(64 * offsets_of(blocks)[:-1], sizes)] = order
         self._corpus, self._terms, self._k = corpus, terms, k
-        self._sheets: dict[int, Bits] = {}
-        self.size = len(self._words) / 64 * (corpus.lengths.sum() / max(len(corpus), 1) + k)
+        by_count = np.lexsort((corpus.lengths, -corpus.counts))  # the commonest first
+        negated_counts, words = np.unique(-corpus.counts, return_counts=True)
+        blocks = (words + 63) // 64
+        self._counts = np.repeat(-negated_counts, blocks)
+        self._blocks = np.full((blocks.sum(), 64), _NOTHING)
+        self._blocks.flat[ranges(64 * offsets_of(blocks)[:-1], words)] = by_count
+        self._pages: dict[int, Bits] = {}
+        self.size = len(self._blocks) * (corpus.lengths.sum() / max(len(corpus), 1) + k)
 
     def count(self, patterns: Ints, enough: Floats | float = np.inf) -> Floats:
         """How many words contain each pattern; a count may stop once it has reached `enough`."""
-        real = pack(self._words >= 0)
         found = np.zeros(len(patterns))
-        for first in range(0, len(self._words), _SHEET):
-            blocks = slice(first // 64, (first + _SHEET) // 64)
-            if not len(rows := np.flatnonzero(found < enough)):
+        for first in range(0, len(self._blocks), _PAGE):
+            if not len(short := np.flatnonzero(found < enough)):
                 break
-            sheet = self._sheet(first)
-            windows = len(sheet) - self._k + 1
-            for batch in np.array_split(rows, 1 + len(rows) * sheet.shape[2] * 4 // _CACHE):
-                columns, anywhere = patterns[batch].T.copy(), np.uint64(0)
-                for start in range(windows):
-                    here = sheet[start].take(columns[0], axis=0)
-                    for position in range(1, self._k):
-                        here &= sheet[start + position].take(columns[position], axis=0)
-                    anywhere |= here
-                found[batch] += np.bitwise_count(anywhere & real[blocks]) @ self._weights[blocks]
+            if first not in self._pages:
+                self._pages[first] = self._page(self._blocks[first : first + _PAGE].ravel())
+            counts = self._counts[first : first + _PAGE]
+            for rows in np.array_split(short, 1 + 4 * len(short) * len(counts) // _BATCH):
+                words = _containing(self._pages[first], patterns[rows])
+                found[rows] += np.bitwise_count(words) @ counts
         return found
 
-    def _sheet(self, first: int) -> Bits:
-        """`[position, term, block]` for some of the words, with their edges."""
-        if first not in self._sheets:
-            words = self._corpus.take(self._words[first : first + _SHEET])
-            grid = np.full((len(words), words.lengths.max() + self._k), -1, np.int16)
-            ends = np.arange(grid.shape[1]) - (self._k - 1) - words.lengths[:, None]
-            grid[ends <= 0] = EDGE
-            grid[:, self._k - 1 :][ends[:, self._k - 1 :] < 0] = words.values + 1
-            self._sheets[first] = np.ascontiguousarray(self._terms.holding(grid.T).swapaxes(0, 1))
-        return self._sheets[first]
+    def _page(self, words: Ints) -> Bits:
+        """`[position, term, block]` for some words, laid out as `⋊ k a t ⋉`, with k - 1 of ⋊."""
+        corpus = self._corpus.take(words)
+        lengths = corpus.lengths[:, None]
+        place = np.arange(lengths.max() + self._k) - (self._k - 1)
+        symbols = np.where(place <= lengths, EDGE, _NOTHING).astype(np.int16)
+        symbols[(place >= 0) & (place < lengths)] = corpus.values + 1
+        symbols[words == _NOTHING] = _NOTHING
+        return np.ascontiguousarray(self._terms.holding(symbols.T.copy()).swapaxes(0, 1))
+
+
+def _containing(page: Bits, patterns: Ints) -> Bits:
+    """For each pattern, the set of a page's words that have it anywhere."""
+    columns = patterns.T.copy()
+    anywhere = np.zeros((len(patterns), page.shape[2]), page.dtype)
+    for start in range(len(page) - len(columns) + 1):
+        sets = (page[start + at].take(terms, axis=0) for at, terms in enumerate(columns))
+        anywhere |= reduce(iand, sets)
+    return anywhere
 
 
 def expected_to_contain(
@@ -69,32 +81,48 @@ def expected_to_contain(
 ) -> Floats:
     """`Language.words_containing`, for patterns over the windows of a `contexts` automaton.
 
-    Going back from the word's end, `lost[state, pattern]` is the weight of the endings from that
-    state that a ban on the pattern would remove. This serves all starting states in one pass.
+    An *ending* is a way to finish a word from a state, which is the last k - 1 symbols. For
+    endings ever longer, `lost[state, pattern]` is the weight of those that a ban on the pattern
+    would remove: those that lose it after their first arc, and those whose first arc completes it.
     """
-    longest = max(map(len, lengths.values()))
-    words = np.zeros((longest, language.size + 1))
+    endings, scales, worth = _endings(language, lengths)
+    expected = []
+    for batch in np.array_split(patterns, 1 + len(patterns) // max(_BATCH // language.size, 16)):
+        begun, completed = _progress(terms, batch)
+        begun *= 1 - leak
+        lost = begun * language.stop[:, None] * terms.members[batch[:, -1], EDGE]
+        words = worth[0] @ lost
+        for length in range(1, len(endings)):
+            spared = endings[length - 1][:, None] - lost
+            lost = language.step_back(lost) + begun * language.step_back(completed * spared)
+            lost /= scales[length]
+            words += worth[length] @ lost
+        expected.append(words)
+    return np.asarray(np.concatenate(expected).clip(min=0))
+
+
+def _endings(language: Language, lengths: Mapping[int, Floats]) -> tuple[Floats, Floats, Floats]:
+    """`[length, state]`: the weight of all the endings; what each row was divided by, so as not
+    to overflow; and how many of the lexicon's words a unit of that weight stands for.
+    """
+    words = np.zeros((max(map(len, lengths.values())), language.size + 1))
     for start, counts in lengths.items():
         words[: len(counts), start] = counts
-    endings, scales = [language.stop], [1.0]
-    for _ in range(1, longest):
-        onward = language.step_back(endings[-1][:, None])[:, 0]
-        scales.append(onward.max() or 1.0)
-        endings.append(onward / scales[-1])
-    worth = np.divide(words, endings, out=np.zeros(words.shape), where=np.array(endings) > 0)
-    symbols, k = terms.members.shape[1], patterns.shape[1]
-    expected = np.zeros(len(patterns))
-    step = max(_CACHE // language.size, 16)
-    for first in range(0, len(patterns), step):
-        *context, last = (terms.members[column].T for column in patterns[first : first + step].T)
-        leaves, arrives = np.zeros((2, language.size + 1, last.shape[1]))
-        history = np.unravel_index(np.arange(language.size), (symbols,) * (k - 1))
-        leaves[:-1] = (1 - leak) * np.all([f[s] for f, s in zip(context, history, strict=True)], 0)
-        arrives[:-1] = last[history[-1]]
-        lost = leaves * language.stop[:, None] * last[EDGE]
-        expected[first : first + step] = worth[0] @ lost
-        for length in range(1, longest):
-            spared = (endings[length - 1][:, None] - lost) * arrives
-            lost = (language.step_back(lost) + leaves * language.step_back(spared)) / scales[length]
-            expected[first : first + step] += worth[length] @ lost
-    return np.maximum(expected, 0)
+    endings, scales = np.tile(language.stop, (len(words), 1)), np.ones(len(words))
+    for length in range(1, len(words)):
+        longer = language.step_back(endings[length - 1, :, None])[:, 0]
+        scales[length] = longer.max() or 1
+        endings[length] = longer / scales[length]
+    return endings, scales, np.divide(words, endings, out=np.zeros(words.shape), where=endings > 0)
+
+
+def _progress(terms: Terms, patterns: Ints) -> tuple[Floats, Floats]:
+    """`[state, pattern]`: does the state fit all but the pattern's last term; and does the
+    state's newest symbol fit that last term? Like all of `Language`'s, they have a spare row.
+    """
+    *context, last = (terms.members[column].T for column in patterns.T)  # [symbol, pattern]
+    history = np.indices((len(last),) * len(context)).reshape(len(context), -1)
+    begun, completed = np.zeros((2, history.shape[1] + 1, len(patterns)))
+    begun[:-1] = np.all([fits[symbols] for fits, symbols in zip(context, history, strict=True)], 0)
+    completed[:-1] = last[history[-1]]
+    return begun, completed

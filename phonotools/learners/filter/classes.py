@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.covers import check_size, greedy_cover
-from phonotools.factors.terms import Terms, check_max_features, default_max_features
+from phonotools.factors.terms import ANY, Terms, check_max_features, default_max_features
 from phonotools.factors.windows import EDGE, is_factor, symbols_of
 from phonotools.grammars.grammar import ILLICIT, rounded
 from phonotools.learners.filter.class_counts import Concordance, expected_to_contain
@@ -25,7 +25,6 @@ from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 MOST_CLASSES = (0, 1500, 60, 20, 10, 6, 5, 4)  # by default, for k = 1, 2, 3…
-ANY = 1  # the term []
 
 
 def prepare(lexicon: Lexicon, k: int, max_features: int | None) -> tuple[Features, int | None]:
@@ -33,7 +32,7 @@ def prepare(lexicon: Lexicon, k: int, max_features: int | None) -> tuple[Feature
     if k == 1:
         raise UsageError("--classes needs -k 2 or more; drop one of them")
     check_max_features(max_features)
-    features = lexicon.features(sorted({s for tier in lexicon.tiers for s in tier.members}))
+    features = lexicon.features(lexicon.segments)
     tables = [features.over(corpus.segments) for corpus in lexicon.tiers.values()]
     return features, max_features or default_max_features(tables, k, MOST_CLASSES)
 

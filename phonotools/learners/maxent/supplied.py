@@ -14,10 +14,10 @@ from phonotools.learners.shared.rows import stack
 from phonotools.messages import DataError, blaming, listing, warn
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
+from phonotools.phonology.words import as_stream
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import locate, texts
-from phonotools.streams.reader import Dialect, Tabular, as_stream, read_table
-from phonotools.streams.stream import Stream
+from phonotools.streams.reader import Tabular
 
 
 def read_constraints(
@@ -31,7 +31,9 @@ def read_constraints(
     if isinstance(source, Grammar):
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
     else:
-        stream = _open(source)
+        # Bundles hold commas, so a plain list of them must not be taken for a CSV file.
+        is_csv = isinstance(source, str | os.PathLike) and str(source).lower().endswith(".csv")
+        stream = as_stream(source, "factor", sep=None if is_csv else "tab", segmented=not is_csv)
         table, name, header = stream.collect().table, stream.source, stream.metadata
     with blaming(name):
         kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
@@ -40,9 +42,8 @@ def read_constraints(
         tiers = tuple(lexicon.tiers)
         grammar = Grammar("weighted", _rows(table, [tier.name for tier in tiers]), tiers=tiers)
         check_named_segments(grammar)
-    segments = sorted({segment for tier in tiers for segment in tier.members})
     tokens = set(factor_tokens(grammar.rows["factor"]).segments) - {"[]"}
-    features = lexicon.features(segments) if any(t[0] == "[" for t in tokens) else None
+    features = lexicon.features(lexicon.segments) if any(t[0] == "[" for t in tokens) else None
     with blaming(name):
         patterns = {t: Patterns(grammar.rows_of(t)["factor"], t.members, features) for t in tiers}
     for each in patterns.values():
@@ -50,13 +51,6 @@ def read_constraints(
         if len(idle := each.texts.take(np.unique(each.tokens.word_of_token[empty]))):
             warn(f"{name}: no segments fit {listing(idle.to_pylist(), 5, ', ')}")
     return stack(map(grammar.rows_of, tiers)), patterns, features
-
-
-def _open(source: Tabular) -> Stream:
-    """Bundles hold commas, so a plain list of them must not be taken for a CSV file."""
-    if isinstance(source, str | os.PathLike) and not str(source).lower().endswith(".csv"):
-        return read_table(source, Dialect(sep="tab", segmented=True), "factor")
-    return as_stream(source, "factor")
 
 
 def _rows(table: pa.Table, tiers: list[str]) -> pa.Table:
