@@ -1,6 +1,7 @@
 """pt-learn: learn a grammar from words."""
 
 from dataclasses import field, make_dataclass
+from textwrap import shorten
 from typing import Annotated, Any
 
 from typer import Option
@@ -68,6 +69,9 @@ def learn(
         raise UsageError("--sweep writes into its folder; drop -o")
 
 
-_SUMMARIES = (f"{name:<11} {registry.declaration(name).summary}" for name in registry.MODELS)
-learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *_SUMMARIES])
+def _model_line(name: str) -> str:
+    return f"{name:<11} {shorten(registry.declaration(name).summary, 90, placeholder='…')}"
+
+
+learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *map(_model_line, registry.MODELS)])
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")

@@ -21,7 +21,7 @@ MODELS = [
     "ngram",
     "neighbours",
 ]
-DEFAULT = MODELS[0]
+DEFAULT = "filter"
 
 
 def load(model: str) -> Callable[..., Any]:

@@ -3,7 +3,8 @@
 import math
 import random
 from collections import Counter
-from itertools import product
+from functools import partial
+from itertools import combinations, pairwise, product
 
 import pytest
 
@@ -67,3 +68,21 @@ def test_an_empty_tier_is_a_neighbour_of_one_segment():
 def test_smoothing_must_be_positive():
     with pytest.raises(pt.UsageError, match="--smoothing"):
         pt.learn(["a"], "ngram", smoothing=0)
+
+
+@pytest.mark.parametrize(
+    ("relation", "pairs"), [("successor", pairwise), ("precedence", partial(combinations, r=2))]
+)
+def test_attested_counts_the_words_that_hold_each_factor(relation, pairs):
+    words = [word for word in product("abc", repeat=4) if word[0] != "c"] + 3 * [
+        ("a", "b", "a", "b")
+    ]
+    rows = pt.learn(list(map(" ".join, words)), "attested", edges=False, relation=relation).rows
+    found = dict(zip(rows["factor"].to_pylist(), rows["observed"].to_pylist(), strict=True))
+    assert found == Counter(" ".join(pair) for word in words for pair in set(pairs(word)))
+
+
+@pytest.mark.parametrize("model", ["attested", "filter"])
+def test_a_known_segment_that_never_occurred_is_illicit(model):
+    grammar = pt.learn(pt.tier(["s a", "a t"], "onset"), model, edges=False)
+    assert pt.score(["s a", "t a"], grammar)[f"score:{model}"].to_pylist() == [1, 0]

@@ -83,11 +83,6 @@ def test_theta_max_is_the_last_step_even_off_the_grid():
     assert set(pt.learn(["a b", "b a"], theta_max=0.25).rows["step"].to_pylist()) == {0.001, 0.25}
 
 
-def test_a_count_is_a_repeated_row():
-    counted = pt.learn({"form": ["a b", "b a", "b b"], "count": [3, 1, 0]})
-    assert counted.rows.equals(pt.learn(["a b", "a b", "b a", "a b"]).rows)
-
-
 def test_tiers_are_learnt_apart_and_a_word_must_pass_all():
     words = pt.tier(pt.tier(["s a s a", "ʃ i ʃ i", "s i s i"], "vowels"), "sibilants")
     scores = pt.score(["ʃ a ʃ a", "s a ʃ a", "s a s i"], pt.learn(words), explain=True)

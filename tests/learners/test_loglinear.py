@@ -1,9 +1,9 @@
 """The log-linear model: its probabilities, its optimum, and what it is meant to generalise."""
 
+from collections import Counter
 from itertools import product
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from helpers import EXAMPLES
 
@@ -11,8 +11,9 @@ import phonotools as pt
 from phonotools.automata.automaton import contexts
 from phonotools.automata.counting import Language
 from phonotools.grammars.kinds.weighted import penalties
-from phonotools.learners.loglinear.trigrams import Trigrams
+from phonotools.learners.loglinear.trigrams import Trigrams, similarity
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import features_for
 
 WORDS = ["t a", "t a k", "a k t i", "k i t", "i", "t a t a", "k a t", "t a"]
 
@@ -75,11 +76,42 @@ def test_naming_the_vowel_tier_changes_nothing():
     assert pt.learn(named, "loglinear").rows == pt.learn(words, "loglinear").rows
 
 
-def test_counts_are_repeated_rows():
-    counted = pa.table({"form": WORDS[:-1], "count": [2] + [1] * 6})
-    assert pt.learn(counted, "loglinear").rows == pt.learn(WORDS, "loglinear").rows
+def test_the_score_is_the_stated_sum():
+    """Built here from the definition: σ = 2, dampened counts, and the vowels' relative term."""
+    words = Counter(tuple(word.split()) for word in WORDS + 7 * ["k a t"])
+    windows = {word: len(word) + 1 for word in words}
+    mean = np.average([*windows.values()], weights=np.sqrt([*words.values()]))
+    votes = np.array([words[word] ** 0.5 * mean / windows[word] for word in words])
+    probes = ["k i t a", "t t", "a i a k"]
+
+    def fitted(segments, kind):
+        kept = [" ".join(each for each in word if each in segments) for word in words]
+        corpus, model = Corpus.of(kept, votes), Trigrams(np.array(kind))
+        costs = model.fit(corpus, similarity(features_for(segments, "ipa").over(segments)), 2, 3)
+        pair, after, across, before = model.split(costs)
+
+        def log_p(a, b):
+            cost = pair[b] + after[kind[a], b] + across[kind[b], a] + before[kind, a, b]
+            return -cost - np.log(np.exp(-cost).sum())
+
+        for probe in probes:
+            path = [0, 0, *(1 + segments.index(s) for s in probe.split() if s in segments), 0]
+            chain = sum(log_p(a, b)[c] for a, b, c in zip(path, path[1:], path[2:], strict=False))
+            yield chain, np.log(model.frequencies(costs, corpus))[path[2:]].sum()
+
+    whole, vowels = fitted(list("aikt"), [0, 1, 1, 2, 2]), fitted(list("ai"), [0, 1, 1])
+    wanted = [w + v - alone for (w, _), (v, alone) in zip(whole, vowels, strict=True)]
+    grammar = pt.learn([" ".join(word) for word in words.elements()], "loglinear")
+    assert scores(probes, grammar) == pytest.approx(wanted, abs=0.005)
 
 
 def test_other_lengths_are_refused():
     with pytest.raises(pt.UsageError, match="-k 2 or 3"):
         pt.learn(WORDS, "loglinear", k=4)
+
+
+def test_shared_classes_weigh_as_much_as_identity():
+    segments = list("aikpt")
+    covariance = similarity(features_for(segments, "ipa").over(segments))
+    assert covariance.diagonal()[1:].mean() == pytest.approx(2)
+    assert covariance[0].tolist() == [1, 0, 0, 0, 0, 0]

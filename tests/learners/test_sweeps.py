@@ -1,12 +1,15 @@
 from collections import Counter
 from itertools import product
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import EXAMPLES
 
 import phonotools as pt
 from phonotools.learners.learning import Model
+from phonotools.learners.shared.plain import plain_words
+from phonotools.learners.stability import resampled
 from phonotools.learners.sweeps import SweepFolder, swept_thresholds
 
 TURKISH = pt.tier(EXAMPLES / "turkish.txt", "vowels")
@@ -81,6 +84,25 @@ def test_stability_changes_nothing_else_and_follows_the_seed():
     )
     assert stabilities(first) == stabilities(again) != stabilities(other)
     assert first.rows.drop_columns("stability") == pt.learn(TURKISH, theta_max=0.5).rows
+
+
+def test_tiers_that_are_fitted_together_are_drawn_together():
+    words = pt.tier(pt.tier(EXAMPLES / "turkish.txt", "vowels"), "all")
+    lexicon = Model.of("maxent", {}).read(words, None, None, None)
+    drawn = resampled(lexicon, np.random.default_rng(0))
+    (vowels, on_vowels), (_, whole) = drawn.tiers.items()
+    assert plain_words(whole) == plain_words(drawn.columns["form"])
+    assert plain_words(on_vowels) == plain_words(vowels.project(whole))
+    assert whole.counts.sum() == len(words) > 1.3 * len(whole)
+
+
+def test_a_function_of_ones_own_can_be_swept_and_resampled():
+    def rare(words, theta_max=0.1):
+        return {word: "illicit" for word in words if words[word] < theta_max * words.total()}
+
+    grammars = pt.sweep(["a", "a", "a", "b"], rare, theta_max=0.3, resamples=200)
+    assert [len(each.rows) for each in grammars.values()] == [0, 0, 0, 0, 1]
+    assert stabilities(grammars["rare-theta-0.3"])["b"] == pytest.approx(27 / 64, abs=0.1)
 
 
 @pytest.mark.parametrize(

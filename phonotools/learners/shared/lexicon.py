@@ -1,7 +1,7 @@
 """The training data, tallied from a stream: each distinct string once, with its count."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -155,7 +155,7 @@ def _tier_columns(names: Sequence[str]) -> dict[TierSpec, int]:
 
 
 def _with_tiers(
-    lexicon: Lexicon, corpora: dict[TierSpec, Corpus], margins: dict[TierSpec, Collection[str]]
+    lexicon: Lexicon, corpora: dict[TierSpec, Corpus], margins: dict[TierSpec, set[str]]
 ) -> Lexicon:
     """Spell out each tier over the inventory, so that scoring projects as pt-tier did."""
     in_words, table = set(lexicon.inventory), lexicon.feature_source

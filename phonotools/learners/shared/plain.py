@@ -13,7 +13,7 @@ from phonotools.grammars.binding import check_named_segments
 from phonotools.grammars.grammar import ILLICIT, LICIT, STATUS_SCORES, Grammar
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
-from phonotools.messages import UsageError
+from phonotools.messages import UsageError, note
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
 
@@ -39,6 +39,8 @@ def learn_plainly(
     if all(isinstance(value, str) and value in STATUS_SCORES for value in values):
         kind, column, dtype = "factor", "status", pa.string()
         is_positive = LICIT in values and ILLICIT not in values
+        if LICIT in values:
+            note(f"a factor that is not listed is {ILLICIT if is_positive else LICIT}")
         settings = {"polarity": "positive" if is_positive else "negative"}
     elif all(isinstance(v, Real) and not isinstance(v, bool) and isfinite(v) for v in values):
         kind, column, dtype, settings = "weighted", "weight", pa.float64(), {}
