@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from phonotools.factors.terms import Terms, check_max_features, default_max_features
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.grammars.kinds import factor as categorical
 from phonotools.learners import filter as exception_filter
 from phonotools.learners.declaration import Traits
 from phonotools.learners.filter.sieve import evidence
@@ -122,7 +121,7 @@ def _words(lexicon: Lexicon, filter_theta: float | None) -> Corpus:
     if filter_theta is None:
         return words
     bans = replace(exception_filter.learn(lexicon, theta_max=filter_theta), tiers=tiers)
-    licit = categorical.judge(bans)(words, False).scores == 1
+    licit = bans.rules().judge(words).scores == 1
     if not licit.any():
         raise DataError(f"at θ = {filter_theta:g} every word is an exception; lower --filter-theta")
     note(f"left out {plural(words.counts[~licit].sum(), 'exception')}")

@@ -5,8 +5,8 @@ from functools import reduce
 
 import numpy as np
 
-from phonotools.automata.automaton import TierProduct
 from phonotools.automata.counting import Language
+from phonotools.automata.tiers import TierProduct
 from phonotools.factors.windows import occurrences
 from phonotools.learners.shared.fitting import minimise
 from phonotools.messages import DataError
