@@ -105,8 +105,7 @@ def show(
 
         check_restating(restate, max_features)
     if restate is None:
-        data = reading.open(file, *library.named_columns(options))
-        library.show(data, **options).write(output, to, font)
+        library.show(reading.of(file), **options).write(output, to, font)
         return
     from phonotools.grammars.file import grammar_stream
     from phonotools.restating.forms import restate as restated
@@ -115,7 +114,7 @@ def show(
     features = options.pop("features", None)
     if is_file and options:
         raise UsageError(f"--{next(iter(options))} does not apply to a grammar file; drop it")
-    grammar = restated(reading.open(file), restate, features, max_features)
+    grammar = restated(reading.of(file), restate, features, max_features)
     if is_file:
         Writing(output, to or "tsv").write(grammar_stream(grammar))
     else:

@@ -38,7 +38,8 @@ class EvaluationReport(Report):
                 raise DataError("the evaluation has no rows; check the command before")
             if len(set(stream.names)) < len(stream.names):
                 raise DataError("two columns have the same name; rename one")
-            self.rows = _chosen(_typed(batch.table), metric)
+            rows = pa.table({name: _typed(batch.table[name], name) for name in stream.names})
+            self.rows = _chosen(rows, metric)
 
     def format(self, style: Style = "text") -> str:
         self._check_view("wide")
@@ -79,16 +80,9 @@ class EvaluationReport(Report):
             raise UsageError(f"--view {self.view} is for {wanted}; drop it, or change the format")
 
 
-def _typed(table: pa.Table) -> pa.Table:
-    return pa.table(
-        {
-            name: _numbers(table[name], name) if name in _NUMERIC else texts(table[name])
-            for name in table.column_names
-        }
-    )
-
-
-def _numbers(column: pa.ChunkedArray, name: str) -> pa.Array:
+def _typed(column: pa.ChunkedArray, name: str) -> pa.Array:
+    if name not in _NUMERIC:
+        return texts(column)
     values = pa.array(numbers(column, name), from_pandas=True)
     return whole_numbers(values) if name in ("n", "size") else values
 

@@ -47,15 +47,14 @@ class GrammarReport(Report):
         segments: str | Iterable[str] | None = None,
         features: FeatureOption = None,
     ) -> None:
-        self.view, self.features = view, load_features(features)
+        self.view = view or (None if segments is None else "matrix")
+        self.features = load_features(features)
         self.segments = None if segments is None else _listed(segments)
         if not grammar.has_patterns and (tier, segments, features) != (None, None, None):
             raise UsageError(
                 f"a {grammar.kind} grammar has no matrix; drop --tier, --segments and --features"
             )
         self.grammar = grammar if tier is None else _one_tier(grammar, tier)
-        if view is None and self.segments is not None:
-            self.view = "matrix"
 
     def format(self, style: Style = "text") -> str:
         grammar = self.grammar
@@ -65,12 +64,9 @@ class GrammarReport(Report):
             return describe_syllable_grammar(grammar, style)
         words = grammar.training.get("words", "")
         settings = ", ".join(f"{key} {value}" for key, value in grammar.settings.items())
-        size = (
-            f" from {plural(float(words), 'word')}"
-            if re.fullmatch(r"[0-9]+\.?[0-9]*", words)
-            else ""
-        )
-        title = f"{grammar.model} grammar{size}"
+        title = f"{grammar.model} grammar"
+        if re.fullmatch(r"[0-9]+\.?[0-9]*", words):
+            title += f" from {plural(float(words), 'word')}"
         parts = [caption(f"{title}: {settings}" if settings else title, style)]
         if not self._is_matrix():
             return "\n".join([*parts, section("", _tidy(self._rows()), style)])
@@ -96,18 +92,14 @@ class GrammarReport(Report):
     def draw(self, canvas: "Canvas") -> None:
         from phonotools.reports.pictures import bars, matrix
 
-        if (self.grammar.has_patterns and not self.grammar.is_categorical) and (
-            self.view == "rows" or (self.view is None and not self._is_over_pairs())
-        ):
+        has_weights = self.grammar.has_patterns and not self.grammar.is_categorical
+        if has_weights and (self.view == "rows" or not (self.view or self._is_over_pairs())):
             bars.draw_weights(canvas, self._rows())
         elif self.view == "rows":
             raise UsageError("these rows make no picture; drop --view, or write a table")
         else:
             for pairs in self._matrices():
-                if quantity := self._quantity():
-                    matrix.draw_values(canvas, pairs, quantity)
-                else:
-                    matrix.draw_statuses(canvas, pairs)
+                matrix.draw_matrix(canvas, pairs, self._quantity())
 
     def _rows(self) -> pa.Table:
         if (self.segments, self.features) != (None, None):

@@ -96,17 +96,16 @@ class _Tally:
         check_inventory_size(len(self.tokens))
 
     def size(self) -> pa.Table:
-        return pa.table(
-            {
-                "rows": [self.rows],
-                "words": _amounts([self.words]),
-                "distinct": [len(pc.unique(pa.chunked_array(self.forms)))],
-                "empty": _amounts([self.empty]),
-                "segments": [len(self.tokens)],
-                "mean_length": [sum(self.tokens.values()) / self.words],
-                "longest": [self.longest],
-            }
-        )
+        size = {
+            "rows": [self.rows],
+            "words": _amounts([self.words]),
+            "distinct": [len(pc.unique(pa.chunked_array(self.forms)))],
+            "empty": _amounts([self.empty]),
+            "segments": [len(self.tokens)],
+            "mean_length": [sum(self.tokens.values()) / self.words],
+            "longest": [self.longest],
+        }
+        return pa.table(size)
 
 
 def take_inventory(

@@ -15,6 +15,7 @@ from phonotools.reports.report import Report, RowsReport, several
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular, as_stream
 
+_NAMING = ("form", "count", "gold", "score", "by", "group", "subject")
 _JUDGING = ("gold", "score", "where", "by", "group", "subject", "positive", "temperature", "labels")
 
 
@@ -57,7 +58,8 @@ def show(
         return {name: asked[name] for name in names if name in asked}
 
     if not isinstance(data, Grammar):
-        data = as_stream(data, *named_columns(asked))
+        named = [str(each) for name in _NAMING for each in several(asked.get(name))]
+        data = as_stream(data, *(each.rpartition("=")[2] for each in named))
     if isinstance(data, Grammar) or is_grammar(data):
         chosen = options("a grammar", grammars.VIEWS, "tier", "segments", "features")
         return grammars.GrammarReport(read_grammar(data), view, **chosen)
@@ -79,9 +81,3 @@ def show(
     if grammar is not None:
         chosen["grammar"] = read_grammar(grammar)
     return take_inventory(data, **chosen)
-
-
-def named_columns(options: dict[str, Any]) -> list[str]:
-    """The columns that the options name, which help to find a table's header."""
-    naming = ("form", "count", "gold", "score", "by", "group", "subject")
-    return [str(each).rpartition("=")[2] for name in naming for each in several(options.get(name))]

@@ -1,14 +1,14 @@
 """A factor grammar as a matrix of first against second segment (Dai 2025, Tables 8 and 12)."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.patterns import END, START, Patterns, escape, is_literal
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar
-from phonotools.grammars.kinds import factor as categorical
-from phonotools.grammars.kinds import weighted
+from phonotools.grammars.kinds.patterned import PatternRules
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
 
@@ -56,24 +56,21 @@ def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
     symbols = np.array([0] * edge + [tier.members.index(each) + 1 for each in segments])
     size = len(tier.members) + 1
     codes = (symbols[:, None] * size + symbols).ravel()
-
-    def square(cells: Floats) -> Floats:
-        return cells.reshape(len(symbols), -1)
-
-    values = {name: square(cells) for name, cells in _evidence(rows, patterns, codes).items()}
-    statuses = None
+    shape = len(symbols), len(symbols)
+    costs = np.zeros(len(codes))
+    for part in cast(PatternRules, grammar.rules()).window_costs(tier):
+        costs += part.of_windows(codes % size**part.k)
+    values, statuses = _evidence(rows, patterns, codes), None
     if grammar.is_categorical:
-        parts = categorical.violations(grammar, tier)
-        costs = sum((part.of_windows(codes % size**part.k) for part in parts), np.zeros(len(codes)))
         # What a row says of a lone segment holds for the pairs that it begins, too.
         status = to_numpy(rows["status"])
         alone = np.select([status == ILLICIT, status == MARGINAL], [1, MARGINAL_COST])
         alone[~(patterns.lengths == 1) | (to_numpy(patterns.texts) == END)] = 0
         costs += patterns.totals(codes // size, alone)
         cases = [costs == 0, costs < 1, *_attestation(rows, patterns, codes)]
-        statuses = np.select(cases, range(len(cases)), len(cases)).reshape(len(symbols), -1)
+        statuses = np.select(cases, range(len(cases)), len(cases)).reshape(shape)
     else:
-        values["weight"] = square(weighted.penalties(grammar, tier).of_windows(codes))
+        values["weight"] = costs
     labels = [escape(each) if each in (START, END) else each for each in segments]
     return Pairs(
         tier.name,
@@ -81,7 +78,7 @@ def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
         [END] * edge + labels,
         np.cumsum([1] * edge + [len(each) for each in classes])[:-1],
         statuses,
-        values,
+        {name: cells.reshape(shape) for name, cells in values.items()},
         grammar.settings.get("relation") != "precedence",
     )
 
@@ -127,10 +124,7 @@ def _attestation(rows: pa.Table, patterns: Patterns, codes: Ints) -> list[Mask]:
     attested = attested_rows(rows)
     absent = (~attested & (to_numpy(rows["observed"]) == 0)).astype(float)
     firsts = codes // (len(patterns.segments) + 1)
-    never = patterns.totals(codes, absent) + patterns.totals(
-        firsts, absent * (patterns.lengths == 1)
-    )
-    return [
-        patterns.totals(codes, (attested & (patterns.lengths == 2)).astype(float)) > 0,
-        never > 0,
-    ]
+    never = patterns.totals(codes, absent)
+    never += patterns.totals(firsts, absent * (patterns.lengths == 1))
+    seen = patterns.totals(codes, (attested & (patterns.lengths == 2)).astype(float))
+    return [seen > 0, never > 0]

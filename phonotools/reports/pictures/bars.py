@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from phonotools.factors.window_costs import on_tier
 from phonotools.messages import DataError
 from phonotools.reports.contents.pairs import MAX_SIDE
-from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, POINTS, WARM, Canvas
+from phonotools.reports.pictures.canvas import DARK, LIGHT, MIDDLE, POINTS, WARM, Canvas, evenly
 from phonotools.streams.arrays import to_numpy
 
 _MOST_WEIGHTS, _BARS_ACROSS, _BAR = 40, 40, 0.15
@@ -22,7 +22,7 @@ def draw_inventory(canvas: Canvas, segments: pa.Table) -> None:
     tokens, classes = to_numpy(segments["tokens"]), segments["class"].to_pylist()
     labels = [canvas.legible(each, 16) for each in segments["segment"].to_pylist()]
     shades = {"consonant": DARK, "listed": DARK, "vowel": WARM, "neither": MIDDLE}
-    across = -(-len(labels) // -(-len(labels) // _BARS_ACROSS))
+    across = evenly(len(labels), _BARS_ACROSS)
     for start in range(0, len(labels), across):
         part = slice(start, start + across)
         places = np.arange(len(labels[part]))
@@ -43,10 +43,8 @@ def draw_weights(canvas: Canvas, rows: pa.Table) -> None:
     """The heaviest constraints, whichever their sign."""
     if not len(rows):
         raise DataError("the grammar has no constraints to draw; learn it from more words")
-    heaviest = rows.take(
-        np.argsort(-np.abs(to_numpy(rows["weight"])), kind="stable")[:_MOST_WEIGHTS]
-    )
-    heaviest = heaviest.sort_by([("weight", "descending")])
+    largest = np.argsort(-np.abs(to_numpy(rows["weight"])), kind="stable")[:_MOST_WEIGHTS]
+    heaviest = rows.take(largest).sort_by([("weight", "descending")])
     labels = heaviest["factor"]
     if len(pc.unique(rows["tier"])) > 1:
         labels = on_tier(labels, heaviest["tier"])

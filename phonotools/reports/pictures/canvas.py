@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Callable
+from math import ceil
 from typing import Any
 
 import matplotlib as mpl
@@ -124,8 +125,7 @@ class Canvas:
                 sizes[index] = np.divide(axes.bbox.size, dpi)
                 reach[index] = np.abs(outer.extents - np.tile(axes.bbox.p0, 2)) / dpi
         for most in [self.columns] if self.columns else range(len(reach), 0, -1):
-            rows = -(-len(reach) // most)
-            columns = self.columns or -(-len(reach) // rows)
+            rows, columns = ceil(len(reach) / most), self.columns or evenly(len(reach), most)
             grid = np.pad(reach, ((0, rows * columns - len(reach)), (0, 0)))
             left, down, right, up = np.moveaxis(grid.reshape(rows, columns, 4), 2, 0)
             xs, width = _offsets(left.max(axis=0), right.max(axis=0))
@@ -186,6 +186,11 @@ def _font_file(name: str) -> str:
         known = sorted({each.name for each in font_manager.fontManager.ttflist})
         message = f"there is no font called '{name}'; choose from {listing(known, 12, ', ')}"
         raise UsageError(message) from None
+
+
+def evenly(count: int, most: int) -> int:
+    """How many to put in a row, so that the rows are equally full: 9, at most 4 a row, gives 3."""
+    return ceil(count / ceil(count / most))
 
 
 def check_count(count: int, things: str, option: str, most: int = 24) -> None:

@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from phonotools.messages import DataError
 from phonotools.reports.contents.results import Row, values_of
-from phonotools.reports.pictures.canvas import INK, Canvas, check_count, series_style
+from phonotools.reports.pictures.canvas import INK, Canvas, check_count, evenly, series_style
 
 _TITLES = {
     "pearson": "Pearson’s r",
@@ -34,7 +34,7 @@ def draw_intervals(canvas: Canvas, rows: list[Row]) -> None:
         raise DataError("there are no models to draw; choose another --metric")
     check_count(len(metrics), "metrics", "--metric")
     check_count(len(groups), "groups", "pt-eval --where", 6)
-    canvas.columns = -(-len(metrics) // -(-len(metrics) // _MOST_ACROSS))
+    canvas.columns = evenly(len(metrics), _MOST_ACROSS)
     for block in filter(None, blocks):
         models = values_of("model", block)
         check_count(len(models), "models or differences", "pt-eval --score", _MOST_MODELS)

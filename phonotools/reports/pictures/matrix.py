@@ -19,15 +19,7 @@ from phonotools.reports.contents.pairs import (
     UNATTESTED,
     Pairs,
 )
-from phonotools.reports.pictures.canvas import (
-    DARK,
-    FAINT,
-    INK,
-    MIDDLE,
-    POINTS,
-    WARM,
-    Canvas,
-)
+from phonotools.reports.pictures.canvas import DARK, FAINT, INK, MIDDLE, POINTS, WARM, Canvas
 from phonotools.streams.arrays import Floats
 
 _SHADES = {LICIT: DARK, MARGINAL: MIDDLE, EXCEPTION: WARM, UNATTESTED: FAINT, BANNED: "#e4e4e4"}
@@ -38,7 +30,15 @@ _SIDE, _SMALLEST_CELL, _LARGEST_CELL = 5.4, 0.1, 0.32  # inches
 _MOST_SHAPES = 3600  # more cells than this go into a vector file as an image
 
 
-def draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
+def draw_matrix(canvas: Canvas, pairs: Pairs, quantity: str | None) -> None:
+    """The matrix of one of QUANTITIES, or else of the statuses."""
+    if quantity:
+        _draw_values(canvas, pairs, quantity)
+    else:
+        _draw_statuses(canvas, pairs)
+
+
+def _draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
     assert pairs.statuses is not None
     shades = ListedColormap([_SHADES[status] for status in MARKS])
     axes, _ = _matrix(canvas, pairs, pairs.statuses, shades, Normalize(-0.5, len(MARKS) - 0.5))
@@ -53,7 +53,7 @@ def draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
     canvas.key = {status: canvas.key[status] for status in MARKS if status in canvas.key}
 
 
-def draw_values(canvas: Canvas, pairs: Pairs, quantity: str) -> None:
+def _draw_values(canvas: Canvas, pairs: Pairs, quantity: str) -> None:
     """Darker is more. Ratios and counts go in steps, as they span orders of magnitude."""
     values = pairs.values[quantity]
     known = values[np.isfinite(values)]

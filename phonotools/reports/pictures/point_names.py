@@ -1,5 +1,7 @@
 """Naming the points of a scatter plot, with no name over another, or over a point."""
 
+from itertools import product
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -9,21 +11,8 @@ from phonotools.streams.arrays import Floats
 
 _SIZE, _POINT_RADIUS, _NEAR = 6.0, 2.0, 3  # in points
 _MOST_POINTS = 2000
-# Where a name may go, nearest first: which side, how far out, and how far up.
-_PLACES = [
-    (side, out, up)
-    for out, up in (
-        (_NEAR, 0),
-        (_NEAR, 4),
-        (_NEAR, -4),
-        (8, 8),
-        (8, -8),
-        (30, 0),
-        (30, 7),
-        (30, -7),
-    )
-    for side in (1, -1)
-]
+# Where a name may go, nearest first: how far out and how far up, on either side.
+_OFFSETS = ((_NEAR, 0), (_NEAR, 4), (_NEAR, -4), (8, 8), (8, -8), (30, 0), (30, 7), (30, -7))
 
 
 def name_points(canvas: Canvas, axes: Axes, x: Floats, y: Floats, names: list[str]) -> None:
@@ -42,7 +31,7 @@ def name_points(canvas: Canvas, axes: Axes, x: Floats, y: Floats, names: list[st
     for index in np.argsort((distances < 15).sum(axis=1), kind="stable"):
         name = canvas.legible(_compact(names[index]), 24)
         width, (across, down) = canvas.width_of(name, _SIZE) * 72 + 1, spots[index]
-        for side, out, up in _PLACES:
+        for (out, up), side in product(_OFFSETS, (1, -1)):
             left = across + out if side > 0 else across - out - width
             box = np.array([left, down + up - 0.6 * _SIZE, left + width, down + up + 0.6 * _SIZE])
             inside = (box[:2] >= frame[:2]).all() and (box[2:] <= frame[2:]).all()

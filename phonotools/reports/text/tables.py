@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -41,10 +42,6 @@ _LATEX_ADVICE = (
 )
 
 
-def _escape_markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", text)
-
-
 def _escape_latex(text: str) -> str:
     # Doubled hyphens and commas would be set as dashes and quotation marks.
     return re.sub(r"([-,])(?=\1)", r"\1{}", text.translate(_LATEX))
@@ -58,7 +55,7 @@ class _Markup(NamedTuple):
 
 _MARKUP: dict[Style, _Markup] = {
     "text": _Markup("simple", str, "%s"),
-    "markdown": _Markup("pipe", _escape_markdown, "- %s"),
+    "markdown": _Markup("pipe", partial(_MARKDOWN.sub, r"\\\g<0>"), "- %s"),
     "latex": _Markup("latex_raw", _escape_latex, r"\par{\footnotesize %s\par}"),
     "html": _Markup("unsafehtml", html.escape, "<p><small>%s</small></p>"),
 }
@@ -87,9 +84,8 @@ def whole_numbers(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedAr
 def _cells(column: pa.ChunkedArray) -> list[str]:
     values: list[Any] = column.to_pylist()
     if pa.types.is_floating(column.type):
-        return [
-            "NA" if each is None or math.isnan(each) else format_number(each) for each in values
-        ]
+        values = [None if each is None or math.isnan(each) else each for each in values]
+        return ["NA" if each is None else format_number(each) for each in values]
     missing = "NA" if pa.types.is_integer(column.type) else ""
     return [missing if value is None else str(value) for value in values]
 
