@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from phonotools.automata.automaton import NO_WINDOW, Automaton, check_size, contexts, tier_contexts
+from phonotools.automata.automaton import Automaton, contexts
+from phonotools.automata.tiers import through
 from phonotools.factors.windows import EDGE
 from phonotools.phonology.tiers import Tier
 
@@ -40,18 +41,10 @@ class Alphabet:
 
     def through(self, tier: Tier, inner: Automaton) -> Automaton:
         """An automaton over a tier's members as one over whole words."""
-        symbols = self._symbols if tier.name == "coda" else self.segments
-        if tier.name == "coda":
-            tier = Tier("marked", tuple(each + _IN_CODA for each in tier.members))
-        # `outer` knows whether the tier has ended; `passed` is what each of its arcs hands on.
-        outer, passed = tier_contexts(symbols, tier, 1)
-        check_size(passed.size * len(inner))
-        states, passed = np.arange(len(inner))[:, None], passed[:, None, :]
-        moved = np.where(passed == NO_WINDOW, states, inner.targets[states, passed])
-        targets = outer.targets[:, None, :] * len(inner) + moved
-        costs = np.where(passed == NO_WINDOW, 0, inner.costs[states, passed])
-        width = passed.shape[2]
-        return Automaton(targets.reshape(-1, width), costs.reshape(-1, width))
+        if tier.name != "coda":
+            return through(self.segments, tier, inner)
+        marked = Tier("marked", tuple(each + _IN_CODA for each in tier.members))
+        return through(self._symbols, marked, inner)
 
     def _coda_marking(self, coda: Tier) -> Automaton:
         """Allows the second symbols after the last vowel, and there only."""

@@ -13,7 +13,6 @@ import numpy as np
 
 from phonotools.factors.windows import EDGE, table_size
 from phonotools.messages import DataError
-from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import (
     Floats,
     Ints,
@@ -25,7 +24,6 @@ from phonotools.streams.arrays import (
 )
 
 MAX_ARCS = 1 << 23
-NO_WINDOW = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,29 +110,6 @@ def contexts(segments: int, k: int) -> Automaton:
     return Automaton.free(targets)
 
 
-def tier_contexts(alphabet: Sequence[str], tier: Tier, k: int) -> tuple[Automaton, Ints]:
-    """`contexts` for a tier of words over `alphabet`, and the tier's window on each arc.
-
-    An arc that leaves the tier as it is has NO_WINDOW.
-    """
-    if tier.name == "coda" and set(alphabet).intersection(tier.vowels):
-        raise DataError("a coda tier cannot be counted together with others; use it alone")
-    inner = contexts(len(tier.members), k).targets
-    symbol = {segment: i for i, segment in enumerate(tier.members, 1)} | dict.fromkeys(
-        tier.vowels, EDGE
-    )
-    symbols = np.array([EDGE, *(symbol.get(segment, NO_WINDOW) for segment in alphabet)])
-    states = np.arange(len(inner))[:, None]
-    windows = np.where(symbols == NO_WINDOW, NO_WINDOW, states * inner.shape[1] + symbols)
-    targets = np.where(symbols == NO_WINDOW, states, inner[:, symbols])
-    if (symbols[1:] == EDGE).any():  # the first vowel ends an onset; nothing after it matters
-        targets[:, symbols == EDGE] = len(inner)
-        targets = np.vstack([targets, np.full(len(symbols), len(inner))])
-        windows = np.vstack([windows, np.full(len(symbols), NO_WINDOW)])
-        targets[:, EDGE] = 0
-    return Automaton.free(targets), windows
-
-
 def product(automata: Sequence[Automaton]) -> tuple[Automaton, list[Ints]]:
     """The automata side by side, with no costs, and the state of each at each joint state."""
     shape = tuple(map(len, automata))
@@ -174,28 +149,3 @@ def _with_sink(automaton: Automaton) -> Automaton:
     targets = np.where(np.isinf(costs), len(automaton), np.vstack([targets, targets[0]]))
     targets[:, EDGE] = 0
     return Automaton(targets, costs)
-
-
-class TierProduct:
-    """Words over an alphabet, seen through windows on several tiers at once."""
-
-    def __init__(self, alphabet: Sequence[str], tiers: Sequence[tuple[Tier, int]]) -> None:
-        parts = [tier_contexts(alphabet, tier, k) for tier, k in tiers]
-        self.automaton, states = product([automaton for automaton, _ in parts])
-        self.shapes = [(len(tier.members) + 1,) * k for tier, k in tiers]
-        # Shifted by one, so that NO_WINDOW is a spare first cell.
-        self._cells = [part[1][state] + 1 for part, state in zip(parts, states, strict=True)]
-
-    def on_arcs(self, tables: Sequence[Floats]) -> Floats:
-        """For each arc, the sum over the tiers of its window's cell in that tier's table."""
-        pairs = zip(tables, self._cells, strict=True)
-        return np.asarray(sum(np.append(0.0, table).take(cells) for table, cells in pairs))
-
-    def on_windows(self, arcs: Floats) -> list[Floats]:
-        """For each tier, a table of the sums over the arcs that have each window."""
-        return [
-            np.bincount(cells.ravel(), arcs.ravel(), prod(shape) + 1)[1:]
-            .astype(float)
-            .reshape(shape)
-            for cells, shape in zip(self._cells, self.shapes, strict=True)
-        ]

@@ -27,18 +27,18 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
     interpret; `features` are for its bundles and tiers.
     """
     if grammar.inventory is not None and grammar.tiers:
+        check_named_segments(grammar)
         return _with_new_vowels(grammar, segments)
     named = named_segments(grammar)
     # Another spelling of a segment that the rows name is a clash, not a new segment.
     spellings = set(map(appearance, named))
     known = named | {each for each in segments if appearance(each) not in spellings}
     known = known if grammar.inventory is None else set(grammar.inventory)
-    names = (
+    listed = (
         pc.unique(grammar.rows["tier"]).to_pylist() if "tier" in grammar.rows.column_names else []
     )
-    specs = (
-        [] if grammar.tiers else [TierSpec.of_header(PREFIX + name) for name in names or ["all"]]
-    )
+    names = [] if grammar.tiers else listed or ["all"]
+    specs = [TierSpec.of_header(PREFIX + name) for name in names]
     table = grammar.features or (features if isinstance(features, Features) else None)
     if table or _has_bundles(grammar) or any(spec.needs_features for spec in specs):
         table = table or features_for(known, features or find_notation(known))
@@ -46,9 +46,11 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
         known = set(table.segments)
     tiers = grammar.tiers or tuple(
         replace(spec.resolve(known, table)[0], name=name)
-        for spec, name in zip(specs, names or ["all"], strict=True)
+        for spec, name in zip(specs, names, strict=True)
     )
-    return replace(grammar, inventory=tuple(sorted(known)), tiers=tiers, features=table)
+    grammar = replace(grammar, inventory=tuple(sorted(known)), tiers=tiers, features=table)
+    check_named_segments(grammar)
+    return grammar
 
 
 def check_features_are_wanted(grammars: Iterable[Grammar]) -> None:

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, ClassVar, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.kinds import load_kind
+from phonotools.grammars.kinds import KINDS
 from phonotools.messages import plural
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
@@ -116,7 +117,7 @@ class Rules(ABC):
     def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
         """The verdicts on words that are made of the grammar's inventory."""
 
-    def automata(self, alphabet: "Alphabet", cap: "Cap") -> Iterable["Automaton"]:
+    def automata(self, alphabet: "Alphabet", cap: "Cap" = np.asarray) -> Iterable["Automaton"]:
         """Automata whose costs add up to a word's violations, or to minus its score.
 
         A kind that leaves this out scores, but cannot count or generate.
@@ -125,8 +126,8 @@ class Rules(ABC):
 
 
 def rules_for(kind: str) -> type[Rules]:
-    rules: type[Rules] = load_kind(kind)
-    return rules
+    """Imported only now, as most commands need one kind."""
+    return cast(type[Rules], resolve_name(f"phonotools.grammars.kinds.{KINDS[kind]}"))
 
 
 def statuses_of(scores: Floats) -> pa.Array:

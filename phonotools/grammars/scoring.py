@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.binding import bind, check_features_are_wanted, check_named_segments
+from phonotools.grammars.binding import bind, check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules, Verdicts, statuses_of
 from phonotools.messages import DataError, UsageError, blaming, check_choice, listing, plural, warn
@@ -169,7 +169,6 @@ class Scorer:
         with blaming(f"grammar {self.name}"):
             grammar = bind(self.grammar, self._seen, self.features)
             if not self._bound or grammar.inventory != self._bound.grammar.inventory:
-                check_named_segments(grammar)
                 self._bound = grammar.rules()
         return self._bound
 

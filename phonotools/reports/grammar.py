@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.patterns import factor_tokens
-from phonotools.grammars.binding import bind, check_named_segments
+from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, Grammar
 from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
@@ -129,9 +129,7 @@ class GrammarReport(Report):
         return all(is_over_pairs(grammar, tier) for tier in grammar.tiers)
 
     def _bound(self) -> Grammar:
-        grammar = bind(self.grammar, self.segments or (), self.features)
-        check_named_segments(grammar)
-        return grammar
+        return bind(self.grammar, self.segments or (), self.features)
 
     def _matrices(self) -> list[Pairs]:
         if not self.grammar.has_patterns or not self._is_over_pairs():

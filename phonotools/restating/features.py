@@ -10,7 +10,7 @@ from phonotools.factors.covers import containing, greedy_cover, spellable
 from phonotools.factors.terms import Terms, check_max_features, default_max_features
 from phonotools.factors.window_costs import WindowCosts
 from phonotools.factors.windows import EDGE, table_size
-from phonotools.grammars.binding import bind, check_named_segments
+from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, MARGINAL, Grammar
 from phonotools.grammars.kinds.factor import violations
 from phonotools.messages import DataError
@@ -44,7 +44,6 @@ def to_features(
         )
     source = load_features(features)
     grammar = bind(grammar, features=source)
-    check_named_segments(grammar)
     segments = sorted({segment for tier in grammar.tiers for segment in tier.members})
     source = source or grammar.features or grammar.notation or find_notation(segments)
     table = features_for(segments, source).over(segments)

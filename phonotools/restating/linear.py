@@ -28,7 +28,7 @@ def to_linear(grammar: Grammar) -> Grammar:
     acceptors = {ILLICIT: rules.acceptor(MARGINAL), MARGINAL: rules.acceptor(LICIT)}
     classes = row_numbers(np.vstack([each.targets for each in acceptors.values()]).T[1:])
     firsts, sets = first_rows(classes), np.flatnonzero(np.bincount(classes) > 1)
-    names = {each: f"set{number}" for number, each in enumerate(sets, 1)}
+    names = {each: f"set{number}" for number, each in enumerate(sets.tolist(), 1)}
     tokens = [
         f"[+{names[each]}]" if each in names else escape(rules.segments[first])
         for each, first in enumerate(firsts)

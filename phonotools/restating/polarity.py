@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.patterns import END, START, Patterns, factor_texts, factor_tokens
-from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, is_factor, symbols_of
-from phonotools.grammars.binding import bind, check_named_segments
+from phonotools.factors.windows import EDGE, codes_of, is_factor, symbols_of, table_size
+from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import (
     ILLICIT,
     LICIT,
@@ -36,7 +36,7 @@ def to_negative(grammar: Grammar) -> Grammar:
     tables = [grammar.rows.select(_COLUMNS).filter(pc.not_equal(grammar.rows["status"], LICIT))]
     for tier in grammar.tiers if _is_positive(grammar) else ():
         unlisted = violations(grammar, tier)[-1]
-        codes = _all_windows(tier, unlisted.k)
+        codes = np.arange(table_size(len(tier.members), unlisted.k))
         factors = factor_texts(codes[unlisted.cost(codes) > 0], tier.members, unlisted.k)
         tables.append(_rows(tier, factors, pa.repeat(ILLICIT, len(factors))))
     rows = pa.concat_tables(tables).combine_chunks()
@@ -58,7 +58,7 @@ def to_positive(grammar: Grammar) -> Grammar:
     edges = bool({START, END} & set(tokens.segments) or (short & (statuses == MARGINAL)).any())
     tables = []
     for tier in grammar.tiers:
-        codes = _all_windows(tier, k)
+        codes = np.arange(table_size(len(tier.members), k))
         symbols = symbols_of(codes, len(tier.members), k)
         factors = is_factor(symbols, edges)
         scores = _scores(grammar, tier, symbols[factors])
@@ -77,19 +77,8 @@ def _categorical(grammar: Grammar) -> Grammar:
     if not grammar.is_categorical:
         raise DataError(f"a {grammar.kind} grammar neither allows nor bans anything; drop --as")
     grammar = bind(grammar)
-    check_named_segments(grammar)
-    for tier in grammar.tiers:
-        violations(grammar, tier)  # refuses what could not be scored
+    grammar.rules()  # refuses what could not be scored
     return grammar
-
-
-def _all_windows(tier: Tier, k: int) -> Ints:
-    if (size := (len(tier.members) + 1) ** k) > MAX_TABLE_CELLS:
-        raise DataError(
-            f"factors of {k} over {len(tier.members)} segments number {size:.2g}, too many to "
-            "list; use the grammar as it is"
-        )
-    return np.arange(size)
 
 
 def _is_positive(grammar: Grammar) -> bool:

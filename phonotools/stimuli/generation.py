@@ -9,8 +9,7 @@ import pyarrow as pa
 from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.automaton import Automaton
 from phonotools.automata.sampling import Words
-from phonotools.grammars.binding import bind, check_named_segments
-from phonotools.grammars.compiling import automaton_of
+from phonotools.grammars.binding import bind
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules
 from phonotools.grammars.scoring import GrammarOption
@@ -75,7 +74,7 @@ def generate(
     words = Words(automaton, pair_slots(slots) if pairs else slots)
     total = words.count()
     if not rules.is_categorical and number is not None and not uniform:
-        words = Words(automaton_of(rules, alphabet), slots)
+        words = Words(automaton.beside(*rules.automata(alphabet)), slots)
     return stimuli(words, total, alphabet.segments, pairs, real, number, seed)
 
 
@@ -145,7 +144,6 @@ def _fill(
                 "for each shape in place of optional slots"
             )
     bound = bind(grammar, named.union(vowels or ()), features)
-    check_named_segments(bound)
     rules = bound.rules()
     known = rules.segments
     check_inventory_size(len(known))

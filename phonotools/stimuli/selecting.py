@@ -10,10 +10,9 @@ import numpy as np
 from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.automaton import Automaton, check_size
 from phonotools.factors.windows import EDGE
-from phonotools.grammars.compiling import automaton_of
-from phonotools.grammars.grammar import Rules
+from phonotools.grammars.grammar import MARGINAL_COST, Rules
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints, Mask
+from phonotools.streams.arrays import Floats, Ints, Mask
 
 
 def graded(
@@ -22,7 +21,13 @@ def graded(
     """Accepts the words of these grades; with `or_worse`, the highest stands for all above it."""
     top = max(grades)
     most = max(top - 1, 0)
-    automaton = automaton_of(rules, alphabet, most, most if or_worse else np.inf)
+
+    def cap(costs: Floats) -> Floats:
+        whole = np.floor(costs)
+        beyond = most if or_worse else np.inf
+        return np.where(whole > most, beyond, whole + MARGINAL_COST * (costs > whole))
+
+    automaton = alphabet.words().beside(*rules.automata(alphabet, cap))
     check_size(automaton.costs.size * (top + 1))
     before = np.arange(top + 1)[:, None, None]
     violations = np.maximum(before - 1, 0) + np.floor(automaton.costs)

@@ -6,8 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from phonotools.automata.automaton import TierProduct, contexts
+from phonotools.automata.automaton import contexts
 from phonotools.automata.counting import Language
+from phonotools.automata.tiers import TierProduct
 from phonotools.phonology.tiers import Tier
 
 

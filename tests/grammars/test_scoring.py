@@ -7,6 +7,10 @@ import pytest
 from helpers import EXAMPLES
 
 import phonotools as pt
+from phonotools.factors.window_costs import CACHE_SLOTS
+from phonotools.grammars.binding import bind
+from phonotools.grammars.scoring import Scorer
+from phonotools.phonology.corpus import Corpus
 
 WORDS = ["p a t a", "t i p i", "p i"]
 
@@ -160,3 +164,37 @@ def test_grammars_are_named_by_stem_name_or_model(sh, harmony, tmp_path):
         "form",
         *(f"score:{n}" for n in ("g", "mine", "attested", "filter")),
     ]
+
+
+def test_windows_that_share_a_cache_slot_keep_their_own_costs():
+    """Over 63 segments, windows of five that end in the same three symbols share a slot."""
+    segments = [f"s{i}" for i in range(63)]
+    factors = [f"{first} s0 s1 s2 s3" for first in segments]
+    grammar = bind(pt.read_grammar({"factor": factors, "weight": list(range(63))}))
+    assert CACHE_SLOTS <= 64**3
+    rules = grammar.rules()
+    for order in range(63), range(62, -1, -1), [5], [7], [5]:
+        verdicts = rules.judge(Corpus.of([factors[i] for i in order]))
+        assert verdicts.scores.tolist() == [-i for i in order]
+
+
+def test_a_hand_written_grammar_takes_in_the_segments_of_later_batches(by_hand):
+    scorer = Scorer("g", pt.read_grammar(by_hand("factor\tstatus\n[+nasal] [-voice]\tillicit\n")))
+    assert scorer(Corpus.of(["p a"])).scores.tolist() == [1]
+    assert scorer(Corpus.of(["m b a", "n t a"])).scores.tolist() == [1, 0]
+
+
+def test_keep_needs_the_status_under_every_grammar(harmony):
+    grammars = {
+        "harmony": harmony,
+        "no t": pt.read_grammar({"factor": ["t"], "status": ["illicit"]}),
+    }
+    assert pt.score(["p a p i", "t a", "p a"], grammars, keep="licit")["form"].to_pylist() == [
+        "p a"
+    ]
+
+
+def test_a_grammar_displays_as_a_table_of_text():
+    html = pt.learn(["<b> a"], "attested")._repr_html_()
+    assert "attested grammar of 3 rows" in html
+    assert "<table>" in html and "&lt;b&gt; a" in html and "<b>" not in html

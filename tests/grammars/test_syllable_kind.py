@@ -98,3 +98,11 @@ def test_rows_that_cannot_be_meant(row, complaint):
     table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
     with pytest.raises(pt.DataError, match=complaint):
         scored(["t a"], pt.read_grammar(table))
+
+
+def test_of_two_equal_parses_the_one_with_the_longer_onset_is_blamed():
+    rows = [("onset", "t", "licit"), ("nucleus", "a", "licit"), ("coda", "", "licit")]
+    rows += [("onset", "s t", "marginal"), ("coda", "s", "marginal")]
+    table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
+    verdict = pt.score(["t a s t a"], {"g": pt.read_grammar(table)}, explain=True)
+    assert verdict["violations:g"].to_pylist() == ["onset s t (marginal)"]

@@ -11,7 +11,6 @@ from helpers import EXAMPLES
 import phonotools as pt
 from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.sampling import Words
-from phonotools.grammars.compiling import automaton_of
 from phonotools.phonology.tiers import Tier
 from phonotools.stimuli.generation import generate
 
@@ -132,7 +131,8 @@ def draws(grammar, segments, length, number, times):
     alphabet = Alphabet([set(segments)] * length, grammar.tiers)
     slots = np.ones((length + 1, len(alphabet.segments) + 1), bool)
     slots[:-1, 0] = slots[-1, 1:] = False
-    words, chance = Words(automaton_of(grammar.rules(), alphabet), slots), np.random.default_rng(1)
+    automaton = alphabet.words().beside(*grammar.rules().automata(alphabet))
+    words, chance = Words(automaton, slots), np.random.default_rng(1)
     for _ in range(times):
         yield tuple(
             tuple(alphabet.segments[i - 1] for i in row[:-1]) for row in words.draw(number, chance)

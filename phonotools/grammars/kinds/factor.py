@@ -4,8 +4,6 @@ A word is illicit if it holds an illicit factor, or else marginal if it holds a 
 A positive grammar also rejects a word with a k-factor that fits no licit or marginal row.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -48,10 +46,6 @@ def violations(grammar: Grammar, tier: Tier) -> list[WindowCosts]:
         allowed = rows.filter(pc.not_equal(rows["status"], ILLICIT))
         costs.append(_unlisted(allowed, grammar, tier, relation))
     return costs
-
-
-def judge(grammar: Grammar) -> Callable[[Corpus, bool], Verdicts]:
-    return grammar.rules().judge
 
 
 def _marked(rows: pa.Table, grammar: Grammar, tier: Tier, relation: str) -> WindowCosts:

@@ -37,6 +37,6 @@ class PatternRules(Rules):
                 reasons += part.reasons(projected) if explain else []
         return totals, explanations(reasons, len(corpus)) if explain else None
 
-    def automata(self, alphabet: Alphabet, cap: Cap) -> Iterator[Automaton]:
+    def automata(self, alphabet: Alphabet, cap: Cap = np.asarray) -> Iterator[Automaton]:
         for tier, parts in self.costs.items():
             yield from (charging(part, tier, alphabet, cap) for part in parts)

@@ -80,7 +80,7 @@ class SyllableRules(Rules):
         reasons = explanations([(flawed[owners], labels)], len(corpus))
         return Verdicts.of_costs(costs / VIOLATION, reasons)
 
-    def automata(self, alphabet: Alphabet, cap: Cap) -> Iterator[Automaton]:
+    def automata(self, alphabet: Alphabet, cap: Cap = np.asarray) -> Iterator[Automaton]:
         """The need for a vowel, if there is any to be had; and the cost of the best parse."""
         is_vowel = np.array([False, *(each in self.vowels for each in alphabet.segments)])
         allowed = np.ones((2, len(is_vowel)), bool)
