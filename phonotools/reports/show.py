@@ -7,13 +7,13 @@ from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import UsageError
 from phonotools.phonology.features.charts import FeatureOption
-from phonotools.phonology.words import is_grammar
+from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.reports import evaluation, judgements
 from phonotools.reports import grammar as grammars
 from phonotools.reports.inventory import take_inventory
 from phonotools.reports.report import Report, RowsReport, several
 from phonotools.streams.columns import Column
-from phonotools.streams.reader import Tabular, as_stream
+from phonotools.streams.reader import Tabular
 
 _NAMING = ("form", "count", "gold", "score", "by", "group", "subject")
 _JUDGING = ("gold", "score", "where", "by", "group", "subject", "positive", "temperature", "labels")
