@@ -12,7 +12,6 @@ from phonotools.cli.options import (
     Reading,
     Vowels,
     Writing,
-    announce_wait,
     choice,
     given,
 )
@@ -66,10 +65,9 @@ def gen(
         raise UsageError("stdin can hold only one input; give --exclude a file")
     if exclude is None and reading != Reading():
         raise UsageError("--sep, --header, --encoding and --segmented are for --exclude; drop them")
-    announce_wait(grammar)
     options = given(length=length, template=template, segments=segments, number=number, seed=seed)
     options |= given(status=status, violations=violations, features=features, vowels=vowels)
-    real = None if exclude is None else reading.open(exclude, form)
+    real = None if exclude is None else reading.of(exclude)
     writing.write(
         generate(grammar, uniform=uniform, pairs=pairs, exclude=real, form=form, **options)
     )
