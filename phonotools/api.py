@@ -1,28 +1,95 @@
 """What `import phonotools` offers."""
 
+import inspect
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, ParamSpec, Protocol, TypeVar, overload
+
+import pyarrow as pa
+
 from phonotools.dictionaries.reading import read_words
-from phonotools.evaluation.evaluate import evaluate
+from phonotools.evaluation.evaluate import evaluate as _evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
-from phonotools.learners.learning import learn
-from phonotools.learners.stability import stability
-from phonotools.learners.sweeps import sweep
+from phonotools.learners.learning import learn as _learn
+from phonotools.learners.stability import stability as _stability
+from phonotools.learners.sweeps import sweep as _sweep
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.features.file import read_features
+from phonotools.phonology.words import as_stream
 from phonotools.reports.report import Report
-from phonotools.reports.show import show
-from phonotools.restating.forms import restate
-from phonotools.stimuli.generation import generate
-from phonotools.streams.stream import collected
+from phonotools.reports.show import show as _show
+from phonotools.restating.forms import restate as _restate
+from phonotools.stimuli.generation import generate as _generate
+from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
 from phonotools.syllables.syllabification import add_syllables
-from phonotools.tier_search.finding import add_tiers, rank_tiers
+from phonotools.tier_search.finding import add_tiers
+from phonotools.tier_search.finding import rank_tiers as _rank_tiers
 
-read = collected(read_words)
-syllabify = collected(add_syllables)
-tier = collected(add_tiers)
-score = collected(add_scores)
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
+
+_READING = {
+    name: each
+    for name, each in inspect.signature(as_stream).parameters.items()
+    if each.kind is each.KEYWORD_ONLY
+}
+
+
+class _Function(Protocol[P, R]):
+    """For type checkers: a function's own parameters, or any beside the options of reading."""
+
+    @overload
+    def __call__(self, *arguments: P.args, **options: P.kwargs) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, **options: Any) -> R: ...
+
+
+@overload
+def _offer(name: str, function: Callable[P, Stream], *tables: str) -> _Function[P, pa.Table]: ...
+@overload
+def _offer(name: str, function: Callable[P, R], *tables: str) -> _Function[P, R]: ...
+def _offer(name: str, function: Callable[..., Any], *tables: str) -> Any:
+    """A library function as users get it: with the options of reading, and no streams.
+
+    Those options apply to the parameters named in `tables`, or else to the first.
+    """
+    own = inspect.signature(function)
+    tables = tables or (next(iter(own.parameters)),)
+    added = {key: each for key, each in _READING.items() if key not in own.parameters}
+
+    @wraps(function)
+    def offered(*arguments: Any, **options: Any) -> Any:
+        reading = {key: options.pop(key) for key in added if key in options}
+        call = own.bind_partial(*arguments)
+        for table in tables if reading else ():
+            given = call.arguments if table in call.arguments else options
+            if given.get(table) is not None:
+                given[table] = partial(as_stream, given[table], **reading)
+        result = function(*call.args, **options)
+        return result.collect().table if isinstance(result, Stream) else result
+
+    parameters = sorted([*own.parameters.values(), *added.values()], key=lambda each: each.kind)
+    returned = pa.Table if own.return_annotation is Stream else own.return_annotation
+    vars(offered)["__signature__"] = inspect.Signature(parameters, return_annotation=returned)
+    offered.__module__, offered.__name__, offered.__qualname__ = "phonotools", name, name
+    return offered
+
+
+read = _offer("read", read_words)
+syllabify = _offer("syllabify", add_syllables)
+tier = _offer("tier", add_tiers)
+rank_tiers = _offer("rank_tiers", _rank_tiers)
+learn = _offer("learn", _learn)
+stability = _offer("stability", _stability)
+sweep = _offer("sweep", _sweep)
+score = _offer("score", add_scores)
+evaluate = _offer("evaluate", _evaluate)
+show = _offer("show", _show)
+restate = _offer("restate", _restate)
+generate = _offer("generate", _generate, "exclude")
 
 __all__ = [
     "DataError",

@@ -67,13 +67,12 @@ class Reading:
 
     def of(self, file: str) -> "Callable[..., Stream]":
         """A table that the library opens once it has checked its options and knows its columns."""
-        return partial(self.open, file)
+        from phonotools.phonology.words import as_stream
+
+        return partial(as_stream, file, **vars(self))
 
     def open(self, file: str, *columns: object) -> "Stream":
-        """Open a table; `columns` are those named in options, which help to find its header."""
-        from phonotools.streams.reader import Dialect, read_table
-
-        return read_table(file, Dialect(**vars(self)), *columns)
+        return self.of(file)(*columns)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import File, Form, Reading, Writing, announce_wait, choice, given
+from phonotools.cli.options import File, Form, Reading, Writing, choice, given
 
 
 def _listed(inventory: str | None) -> str | list[str] | None:
@@ -62,9 +62,7 @@ def read(
 ) -> None:
     """Read a dictionary or word list as people keep it, and write a table of words."""
     from phonotools.dictionaries.reading import read_words
-    from phonotools.streams.reader import Dialect
 
-    announce_wait(file)
     words = read_words(
         file,
         form=form,
@@ -77,7 +75,7 @@ def read(
         first_variant=first_variant,
         spelling=spelling,
         unique=unique,
-        dialect=Dialect(**vars(reading)),
+        **vars(reading),
         **given(format=format),
     )
     writing.write(words)

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, listing, shorten
+from phonotools.phonology.words import as_stream
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import locate, texts
-from phonotools.streams.reader import Dialect, read_table
 from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
@@ -35,7 +35,8 @@ def _cmudict_entries(first_line: int, text: bytes, source: str) -> Batch:
     )
     others = np.flatnonzero(~to_numpy(is_entry))
     is_comment = to_numpy(pc.match_substring_regex(lines.take(others), _CMUDICT_COMMENT))
-    for row in others[~is_comment][:1].tolist():
+    if not is_comment.all():
+        row = int(others[is_comment.argmin()])
         raise DataError(
             f"'{shorten(lines[row].as_py())}' is not a spelling followed by ARPABET phones; "
             "mend the line, or check --from",
@@ -51,7 +52,7 @@ def _cmudict_entries(first_line: int, text: bytes, source: str) -> Batch:
 
 def read_wikipron(path: FilePath, encoding: str | None = None) -> Stream:
     """The columns `form` and `spelling`, from a file that has them the other way round."""
-    stream = read_table(path, Dialect(sep="tab", header=False, encoding=encoding))
+    stream = as_stream(path, sep="tab", header=False, encoding=encoding)
     if len(stream.names) != 2:
         message = "WikiPron's rows are a spelling, a tab and a pronunciation; check --from"
         raise DataError(message, stream.source)

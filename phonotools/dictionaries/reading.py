@@ -15,10 +15,10 @@ from phonotools.dictionaries.segmenting import METHODS, split
 from phonotools.messages import DataError, UsageError, check_choice, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import split_segments
-from phonotools.phonology.words import as_words, map_words, with_forms
-from phonotools.streams.arrays import Mask, distinct, to_numpy
+from phonotools.phonology.words import as_stream, as_words, map_words, with_forms
+from phonotools.streams.arrays import Mask, distinct, first_rows, to_numpy
 from phonotools.streams.columns import Column, find_column, locate, texts
-from phonotools.streams.reader import Dialect, Tabular, as_stream, read_table
+from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
@@ -42,7 +42,10 @@ def read_words(
     first_variant: bool = False,
     spelling: Column | None = None,
     unique: bool = False,
-    dialect: Dialect | None = None,
+    sep: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    segmented: bool = False,
 ) -> Stream:
     """Read a table, or a dictionary in the `format` cmudict, wikipron or cldf, as words.
 
@@ -64,14 +67,22 @@ def read_words(
     if format == "cldf":
         form, spelling = form or "Segments", spelling or "Form"
     splitting = segment is not None or inventory is not None
-    dialect = dialect or Dialect()
-    dialect = replace(dialect, segmented=dialect.segmented or splitting)
-    stream = _open(words, format, dialect, form, spelling)
+    segmented |= splitting
+    if format in ("table", "cldf"):
+        stream = as_stream(
+            words, form, spelling, sep=sep, header=header, encoding=encoding, segmented=segmented
+        )
+    elif not isinstance(words, str | os.PathLike):
+        raise UsageError(f"the format {format} is that of a file; give its path")
+    elif (sep, header, form) != (None, None, None):
+        raise UsageError(f"--from {format} fixes the columns; drop --sep, --header and --form")
+    else:
+        stream = (read_cmudict if format == "cmudict" else read_wikipron)(words, encoding)
     if format == "cldf":
         stream = one_language(stream, language)
     if only is not None or first_variant:
         stream = _by_spelling(stream, spelling, only, first_variant, any_case=format == "cmudict")
-    stream = as_words(replace(stream, segmented=dialect.segmented), form)
+    stream = as_words(replace(stream, trusted=segmented), form)
     if splitting:
         listed = [] if inventory is None else split_segments(" ".join(read_items(inventory)))
         stream = stream.map(
@@ -79,21 +90,6 @@ def read_words(
         )
     stream = _rewritten(stream, rewriter)
     return _unique(stream) if unique else stream
-
-
-def _open(
-    words: Tabular, format: str, dialect: Dialect, form: Column | None, spelling: Column | None
-) -> Stream:
-    if not isinstance(words, str | os.PathLike):
-        if format in ("table", "cldf"):
-            return as_stream(words)
-        raise UsageError(f"the format {format} is that of a file; give its path")
-    if format in ("table", "cldf"):
-        return read_table(words, dialect, form, spelling)
-    if (dialect.sep, dialect.header, form) != (None, None, None):
-        raise UsageError(f"--from {format} fixes the columns; drop --sep, --header and --form")
-    read = read_cmudict if format == "cmudict" else read_wikipron
-    return read(words, dialect.encoding)
 
 
 def read_items(listed: Listed) -> list[str]:
@@ -166,8 +162,8 @@ def _first_sightings(key: Callable[[pa.Table], pa.Array]) -> Callable[[pa.Table]
         values = keys.to_pylist()
         new = np.array([value not in seen for value in values], bool)
         seen.update(values)
-        # Places are numbered in order of appearance, so each first one sets a record.
-        first: Mask = new[places] & (np.diff(np.maximum.accumulate(places), prepend=-1) > 0)
+        first = np.zeros(len(table), bool)
+        first[first_rows(places)[new]] = True
         return first
 
     return is_first

@@ -1,32 +1,68 @@
 """Tables of words: which column is the form, and how often a row counts."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from unicodedata import category
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.messages import DataError, listing, note, shorten, warn
+from phonotools.messages import DataError, UsageError, listing, note, shorten, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
-from phonotools.streams.arrays import Floats
-from phonotools.streams.cells import FIRST_ROWS
-from phonotools.streams.columns import Column, find_column, locate, numbers, texts, with_column
-from phonotools.streams.header import (
+from phonotools.phonology.header import (
     FORM_NAMES,
     OTHER_HEADINGS,
+    find_header,
     is_long,
     looks_segmented,
     looks_unsegmented,
 )
-from phonotools.streams.reader import Tabular
-from phonotools.streams.reader import as_stream as as_stream
+from phonotools.streams.arrays import Floats
+from phonotools.streams.cells import FIRST_ROWS
+from phonotools.streams.columns import Column, find_column, locate, numbers, texts, with_column
+from phonotools.streams.reader import Tabular, read_table
 from phonotools.streams.spooling import spooled
 from phonotools.streams.stream import Stream
 
 SAMPLE_ROWS = 1000
 _NOT_WORDS = {*FORM_NAMES, *OTHER_HEADINGS, "total", "totals", "grand total", "mean", "average"}
+
+
+def as_stream(
+    table: Tabular,
+    *columns: object,
+    sep: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    segmented: bool = False,
+) -> Stream:
+    """Any tabular input as a stream. A row that names one of the wanted `columns` is a header.
+
+    The keywords are the options of every command; what is None is decided from the first rows.
+    """
+    if isinstance(table, str | os.PathLike):
+        names = [name for name in columns if isinstance(name, str)]
+        rule = partial(find_header, header=header, names=names, segmented=segmented)
+        stream = read_table(table, rule, "form", sep, encoding)
+    elif (sep, header, encoding) != (None, None, None):
+        raise UsageError("sep, header and encoding say how to read a file; drop them")
+    elif isinstance(table, Stream):
+        stream = table
+    else:
+        stream = table(*columns) if callable(table) else _from_memory(table)
+    return replace(stream, trusted=stream.trusted or segmented)
+
+
+def _from_memory(table: Tabular) -> Stream:
+    try:
+        if isinstance(table, dict) or hasattr(table, "columns"):  # Arrow, pandas, polars
+            return Stream.of_table(pa.table(table).replace_schema_metadata())
+        return Stream.of_table(pa.table({"form": texts(pa.array(table))}), "<words>")
+    except (pa.ArrowException, TypeError, UnicodeError) as error:
+        raise DataError(f"not a path, a table or a list of words ({error}); convert it") from None
 
 
 def is_grammar(stream: Stream) -> bool:
@@ -41,7 +77,7 @@ def as_words(words: Tabular, form: Column | None = None, *columns: object) -> St
     stream = as_stream(words, form, *columns)
     with stream.first.locating():
         index = form_column(stream, form)
-        if not stream.segmented:
+        if not stream.trusted:
             _check_segmented(stream.first.table.slice(0, SAMPLE_ROWS), index, form is not None)
     name = stream.names[index]
 
@@ -50,7 +86,7 @@ def as_words(words: Tabular, form: Column | None = None, *columns: object) -> St
         if (row := pc.index(forms, name).as_py()) >= 0:
             cells = [str(column[row]).strip() for column in table.columns]
             whole_header = len(cells) > 1 and cells == table.column_names
-            if whole_header or (is_long(name) and not stream.segmented):
+            if whole_header or (is_long(name) and not stream.trusted):
                 raise DataError("the header stands here again; delete the repeat", row=row)
         if name.strip().lower() == "form" and (name == "form" or "form" not in table.column_names):
             return table.set_column(index, "form", forms)
@@ -114,7 +150,7 @@ def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> 
     def changed(table: pa.Table) -> pa.Table:
         nonlocal warned
         corpus = Corpus.of(table["form"]).check_limits()
-        new = [] if words.segmented else [each for each in corpus.segments if each not in seen]
+        new = [] if words.trusted else [each for each in corpus.segments if each not in seen]
         seen.update(new)
         check_inventory_size(len(seen))
         if (stray := _stray_row(corpus, new)) and not warned:
@@ -127,7 +163,7 @@ def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> 
 
 def read_ahead(words: Stream) -> Stream:
     """Run a stream of `map_words` to its end, and give its words again, as checked already."""
-    return replace(spooled(words), segmented=True)
+    return replace(spooled(words), trusted=True)
 
 
 def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
@@ -168,9 +204,9 @@ def row_counts(table: pa.Table, column: int | None) -> Floats:
     if column is None:
         return np.ones(len(table))
     counts = numbers(table.column(column), table.column_names[column], counts=True)
-    for row in np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))[:1]:
-        raise DataError(
-            f"the count '{table.column(column)[row]}' is not a number of at least 0; correct it",
-            row=int(row),
-        )
+    valid = np.isfinite(counts) & (counts >= 0)
+    if not valid.all():
+        row = int(valid.argmin())
+        message = f"the count '{table.column(column)[row]}' is not a number of at least 0"
+        raise DataError(f"{message}; correct it", row=row)
     return counts

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -56,7 +57,14 @@ class Rows:
             for start, width in zip(self.starts.tolist(), self.widths.tolist(), strict=True)
         ]
 
+    def without_blanks(self) -> "Rows":
+        return self if self.filled.all() else self[np.flatnonzero(self.filled)]
+
     def filled_widths(self) -> Ints:
+        return self.filled
+
+    @cached_property
+    def filled(self) -> Ints:
         """Each row's width without its trailing blank cells."""
         data, offsets = string_bytes(self.strings)
         cells = self.starts + self.step * (self.widths - 1)
@@ -73,14 +81,19 @@ class Rows:
         return widths
 
 
-def read_rows(source: Source, sep: str | None, encoding: str | None) -> Iterator[Rows]:
-    """Split a text file into cells, choosing the separator and the quoting from its first rows."""
+def read_rows(
+    source: Source, sep: str | None, encoding: str | None, lone_heading: str | None = None
+) -> Iterator[Rows]:
+    """Split a text file into cells, choosing the separator and the quoting from its first rows.
+
+    Below a first line of only `lone_heading` there is one column, whatever commas it holds.
+    """
     blocks = _refuse_failures(text_blocks(source, encoding), source.name)
     first = next((block for block in blocks if not block[1].decode().isspace()), None)
     if first is None:
         return
     sample = list(islice(filter(str.strip, io.StringIO(first[1].decode())), FIRST_ROWS))
-    separator = _named_separator(sep) if sep else _find_separator(sample)
+    separator = _named_separator(sep) if sep else _find_separator(sample, lone_heading)
     quoted = separator in ";," or _all_text_is_quoted(sample, separator)
     if not sep and separator != "\t":
         note(f"{source.name}: cells are separated by '{separator}'")
@@ -92,9 +105,9 @@ def read_rows(source: Source, sep: str | None, encoding: str | None) -> Iterator
         if quoted
         else (_split(text, separator, line) for line, text in blocks)
     ):
-        for line in rows.lines[rows.widths > MAX_COLUMNS][:1].tolist():
-            message = f"this row has over {MAX_COLUMNS:,} cells; put one word on each line"
-            raise DataError(message, source.name, line)
+        if len(too_wide := rows.lines[rows.widths > MAX_COLUMNS]):
+            message = f"this row has over {MAX_COLUMNS:,} cells; put one entry on each line"
+            raise DataError(message, source.name, int(too_wide[0]))
         yield rows
 
 
@@ -116,13 +129,12 @@ def _named_separator(name: str) -> str:
     return separator
 
 
-def _find_separator(sample: list[str]) -> str:
-    # Our own table of one column may have commas among its segments.
-    if sample[0] == "form\n" or any("\t" in line.rstrip() for line in sample):
+def _find_separator(sample: list[str], lone_heading: str | None) -> str:
+    if sample[0][:-1] == lone_heading or any("\t" in line.rstrip() for line in sample):
         return "\t"
     widths = {sep: [len(cells) for cells in _loosely_split(sample, sep)] for sep in ";,"}
     alike = [sep for sep, each in widths.items() if min(each) == max(each) > 1]
-    # A title or a ragged row must not turn a table into one column of strange words.
+    # A title or a ragged row must not turn a table into one strange column.
     mostly = [sep for sep, each in widths.items() if 2 * sum(n > 1 for n in each) >= len(each)]
     return (alike or mostly or ["\t"])[0]
 

@@ -19,10 +19,10 @@ _THOUSANDS_MARKS = {",": "drop the comma or write a point", ".": "drop the point
 
 
 def short_name(name: str) -> str:
-    """A tier's column is named without its list of members."""
-    if name.startswith("tier:{") and name.endswith("}"):
+    """A heading `kind:name=definition` without its definition. A name in braces may hold `=`."""
+    if re.fullmatch(r"\w+:\{.*\}", name):
         return name
-    return re.sub(r"^(tier:(?:\{.*\}|.*?))!?=.*", r"\1", name)
+    return re.sub(r"^(\w+:(?:\{.*\}|.*?))!?=.*", r"\1", name)
 
 
 def folded(name: str) -> str:
@@ -32,8 +32,9 @@ def folded(name: str) -> str:
 def locate(names: Sequence[str], column: Column) -> int | None:
     """The index of a column given by name (in any case) or by 1-based number, if it is there."""
     wanted = str(column)
-    for key in (str, short_name, folded) if isinstance(column, str) else ():
-        matches = [i for i, name in enumerate(names) if key(name) == key(wanted)]
+    tries = [(str, wanted), (short_name, wanted), (folded, wanted.strip().casefold())]
+    for key, sought in tries if isinstance(column, str) else ():
+        matches = [i for i, name in enumerate(names) if key(name) == sought]
         if len(matches) > 1:
             numbers = " or ".join(str(i + 1) for i in matches)
             raise DataError(f"several columns are called '{wanted}'; give its number, {numbers}")
@@ -65,13 +66,13 @@ def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
 def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """A column of any plain type as strings; a null is NA among numbers, and otherwise empty.
 
-    A list, such as a word's segments, is joined by spaces.
+    A list is joined by spaces.
     """
     numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
     try:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
-        if pa.types.is_floating(column.type):  # slow to print, and scores repeat
+        if pa.types.is_floating(column.type):  # slow to print, and often repeated
             values, places = distinct(column)
             column = values.cast(pa.string()).take(places)
         strings = flat(column).cast(pa.string())

@@ -1,4 +1,4 @@
-"""Dictionary encoding for very many short strings, such as the tokens of a corpus."""
+"""Dictionary encoding for very many short strings."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -79,7 +79,7 @@ def text_blocks(source: Source, encoding: str | None = None) -> Iterator[Block]:
         lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         if len(partial) > MAX_LINE:
             raise DataError(
-                f"a line is over {MAX_LINE:,} bytes long; put one word on each line",
+                f"a line is over {MAX_LINE:,} bytes long; put one entry on each line",
                 source.name,
                 line + lines,
             )

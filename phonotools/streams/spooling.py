@@ -28,8 +28,8 @@ def spooled(stream: Stream) -> Stream:
                     yield Batch(pa.table(rows).remove_column(0), to_numpy(rows[0]), stream.source)
         except OSError as error:
             raise DataError(
-                f"cannot keep the words in a temporary file ({error.strerror}); "
-                "set TMPDIR to a folder with room for them"
+                f"cannot keep the input in a temporary file ({error.strerror}); "
+                "set TMPDIR to a folder with room for it"
             ) from None
 
     batches = replay()

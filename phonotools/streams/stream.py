@@ -1,19 +1,15 @@
 """A table that arrives a batch at a time, so that filters run in bounded memory."""
 
-import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import ParamSpec
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError
 from phonotools.streams.arrays import Ints, Mask
-
-P = ParamSpec("P")
 
 BATCH_ROWS = 1 << 15
 
@@ -47,8 +43,8 @@ class Stream:
 
     first: Batch
     rest: Iterable[Batch] = ()
-    metadata: dict[str, str] = field(default_factory=dict)  # a grammar's ## lines
-    segmented: bool = False  # the user vouches that long tokens are segments
+    metadata: dict[str, str] = field(default_factory=dict)  # the ## lines above the header
+    trusted: bool = False  # vouched for, so that cells which look odd are not questioned
 
     @classmethod
     def of_batches(cls, batches: Iterable[Batch]) -> "Stream":
@@ -102,13 +98,3 @@ def slices(table: pa.Table, source: str, first_line: int = 1) -> Iterator[Batch]
     for start in range(0, max(len(table), 1), BATCH_ROWS):
         part = table.slice(start, BATCH_ROWS)
         yield Batch(part, first_line + start + np.arange(len(part)), source)
-
-
-def collected(filter_: Callable[P, Stream]) -> Callable[P, pa.Table]:
-    """A streaming filter as a function that returns the whole table, for notebooks."""
-
-    @functools.wraps(filter_)
-    def whole(*arguments: P.args, **options: P.kwargs) -> pa.Table:
-        return filter_(*arguments, **options).collect().table
-
-    return whole

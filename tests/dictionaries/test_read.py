@@ -9,7 +9,6 @@ import pytest
 from phonotools.dictionaries.reading import read_words
 from phonotools.dictionaries.segmenting import split
 from phonotools.messages import DataError, UsageError
-from phonotools.streams.reader import Dialect
 
 CLDF = """ID,Language_ID,Form,Segments
 1,Aa,kua,k u/w a ⁵⁵
@@ -42,7 +41,7 @@ def test_cmudict_current_release(read):
 def test_cmudict_old_release(read):
     text = ';;; SEE ALSO\r\n#HASH  HH AE1 SH\r\n"QUOTE  K W OW1 T\r\n'
     text += ";SEMI(1)  S EH1 M IY0\r\nDÉJÀ  D EY1"
-    table = read(text.encode("latin-1"), "cmudict", dialect=Dialect(encoding="latin-1"))
+    table = read(text.encode("latin-1"), "cmudict", encoding="latin-1")
     assert table["spelling"] == ["#HASH", '"QUOTE', ";SEMI", "DÉJÀ"]
     assert table["form"] == ["HH AE1 SH", "K W OW1 T", "S EH1 M IY0", "D EY1"]
 

@@ -81,7 +81,7 @@ MANY = 'awk \'BEGIN { for (i = 0; i < %d; i++) print "s" i, "s" i * 7 %% 199 }\'
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("yes 'p a' | tr '\\n' ' ' | pt-learn", "one word on each line"),
+        ("yes 'p a' | tr '\\n' ' ' | pt-learn", "one entry on each line"),
         ("yes 'p a' | head -5000 | tr '\\n' ' ' | pt-learn", "limit of 256"),
         ("yes a | head -100000 | tr '\\n' '\\t' | pt-read", "20,000 cells"),
         (MANY % 100_000 + " | pt-learn", "2,000 distinct segments"),

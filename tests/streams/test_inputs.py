@@ -11,9 +11,8 @@ import pytest
 
 import phonotools as pt
 from phonotools.phonology.features.table import Bundle
-from phonotools.phonology.words import as_words, map_words
+from phonotools.phonology.words import as_stream, as_words, map_words
 from phonotools.streams.columns import numbers
-from phonotools.streams.reader import Dialect, read_table
 
 CLEAN = "form\trating\nʃ a p\t5\nb l i k\t2\n"
 ROWS = {"form": ["ʃ a p", "b l i k"], "rating": ["5", "2"]}
@@ -29,7 +28,7 @@ def file(tmp_path):
 
 
 def words(path, form=None, **dialect):
-    stream = as_words(read_table(path, Dialect(**dialect), form), form)
+    stream = as_words(as_stream(path, form, **dialect), form)
     return map_words(stream, lambda table, _: table).collect().table.to_pydict()
 
 

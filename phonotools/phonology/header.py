@@ -6,6 +6,7 @@ from unicodedata import category
 
 from phonotools.messages import DataError, shorten
 from phonotools.streams.columns import folded, is_number, is_number_or_missing
+from phonotools.streams.reader import MAX_TITLE_ROWS
 
 # In order of preference: beside `ipa`, a column called `word` is the spelling.
 FORM_NAMES = ("form", "segments", "ipa", "transcription", "word")
@@ -15,13 +16,12 @@ OTHER_HEADINGS = frozenset({
     "spelling", "orthography", "pronunciation", "phonemes", "onset", "onsets",
 })  # fmt: skip
 R_HEADINGS = ("x", "V1")  # what R writes above a column that has no name
-MAX_TITLE_ROWS = 10
 
 Row = list[str]
 
 
 def find_header(
-    rows: list[Row], header: bool | None, names: Collection[str], *, quoted: bool, segmented: bool
+    rows: list[Row], quoted: bool, *, header: bool | None, names: Collection[str], segmented: bool
 ) -> int | None:
     """The index of the header row, if any; rows above it are titles.
 
@@ -30,7 +30,7 @@ def find_header(
     """
     if header is False:
         return None
-    known = {*FORM_NAMES, *(folded(name) for name in names if not name.isdecimal())}
+    known = {*FORM_NAMES, "factor", *(folded(name) for name in names if not name.isdecimal())}
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         below = rows[index + 1 :]
         if _has_known_name(row, below, known):
