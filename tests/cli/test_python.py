@@ -53,14 +53,14 @@ READING = {"sep": "|", "header": False, "encoding": "cp1252", "segmented": True}
 
 def test_the_options_of_reading_reach_the_file(tmp_path):
     path = tmp_path / "words"
-    path.write_bytes("word|1\nélan|3\nform|2\n".encode("cp1252"))
+    path.write_bytes("word|1|1\nélan|3|2\nform|2|3\n".encode("cp1252"))
     forms = ["word", "élan", "form"]
     grammar = pt.learn(path, "attested", **READING)
     assert list(grammar.inventory) == sorted(forms)
     assert pt.read(path, **READING)["form"].to_pylist() == forms
     assert pt.tier(words=path, spec="all", **READING)["tier:all"].to_pylist() == forms
     assert pt.score(path, grammar, **READING)[-1].to_pylist() == [1, 1, 1]
-    assert pt.evaluate(path, 2, score=2, **READING)["n"][0].as_py() == 3
+    assert pt.evaluate(path, 2, score=3, **READING)["n"][0].as_py() == 3
     assert "élan" in str(pt.show(path, "rows", **READING))
     free = pa.table({"factor": ["élan élan"], "status": ["illicit"]})
     nonce = pt.generate(free, length=1, segments="élan a", exclude=path, **READING)
