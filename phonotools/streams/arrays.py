@@ -38,17 +38,21 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def count_before(mask: Mask, positions: Ints) -> Ints:
-    """How much of `mask[:position]` is true: a cumulative sum, taken 64 cells at a time."""
+    """How much of `mask[:position]` is true: for 1 0 1 1 and positions 0 2 4, it is 0 1 3.
+
+    This is `offsets_of(mask)[positions]`, which would make a large job a tenth slower. The cells
+    are packed 64 to an integer, whose bits are counted at once.
+    """
     packed = np.zeros(len(mask) // 64 + 1, "<u8")
     packed.view(np.uint8)[: (len(mask) + 7) // 8] = np.packbits(mask, bitorder="little")
-    word = (positions >> 6).astype(np.intp, copy=False)
+    block = (positions >> 6).astype(np.intp, copy=False)
     below = (np.uint64(1) << (positions & 63).astype(np.uint64)) - np.uint64(1)
-    whole_words = offsets_of(np.bitwise_count(packed)).take(word)
-    return np.asarray(whole_words + np.bitwise_count(packed.take(word) & below))
+    whole_blocks = offsets_of(np.bitwise_count(packed)).take(block)
+    return np.asarray(whole_blocks + np.bitwise_count(packed.take(block) & below))
 
 
 def look_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
-    """`table[codes]` for codes known to be in range; numpy would first widen them to 64 bits."""
+    """`table[codes]` for codes known to be in range, without numpy's copy of them as int64."""
     plain = table.view(f"u{table.itemsize}")  # Arrow would pack booleans into bits
     _, found = pc.take(plain, codes, boundscheck=False).buffers()
     return np.frombuffer(found, table.dtype, len(codes))

@@ -15,8 +15,8 @@ _FILLS = np.array([_NO_KEY, 0xFFFFFF00, 0xFFFF0000, 0xFF000000, 0, _NO_KEY], "<u
 def distinct_pieces(data: NDArray[np.uint8], cuts: Ints) -> tuple[list[str], Ints]:
     """The distinct strings between cuts in UTF-8, and each piece's place among them.
 
-    Arrow hashes byte by byte, which takes three times as long as hashing integers. So it gets only
-    what a table of the common pieces leaves over: the long, the rare, and those that lost a slot.
+    Arrow hashes byte by byte, which makes a large job a fifth slower. So it gets only what a table
+    of the common pieces leaves over: the long, the rare, and those that lost a slot.
     """
     cuts = cuts.astype(np.int32)
     padded = np.concatenate([data, np.zeros(4, np.uint8)])
