@@ -187,3 +187,7 @@ def test_unique_works_across_batches():
 def test_unique_sets_counts_aside(read):
     table = read("form\tcount\np a\t5\np a\t2\n", unique=True)
     assert table == {"form": ["p a"], "count.orig": ["5"]}
+
+
+def test_a_spelling_is_listed_however_its_accents_are_stored(read):
+    assert read("e\u0301\te\nx\tk s\n", "wikipron", only=["é"])["form"] == ["e"]

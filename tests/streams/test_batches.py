@@ -9,7 +9,7 @@ import pytest
 import phonotools as pt
 from phonotools.phonology.words import as_stream
 from phonotools.streams import arrays
-from phonotools.streams.columns import locate
+from phonotools.streams.columns import locate, with_column
 from phonotools.streams.pieces import distinct_pieces
 from phonotools.streams.spooling import spooled
 
@@ -65,3 +65,14 @@ def test_pieces_that_collide_or_are_long_stay_distinct():
 def test_sum_by():
     keys, sums = arrays.sum_by(pa.array(["b", "a", "b"]), np.array([1.0, 2, 4]))
     assert (keys.to_pylist(), sums.tolist()) == (["b", "a"], [5, 2])
+
+
+def test_a_versioned_file_is_whole_however_many_blocks_it_fills(small_batches, tmp_path):
+    rows = "".join(f"{form}\n" for form in ROWS["form"])
+    (tmp_path / "in").write_text(f"##version\t1\nform\n{rows}##end\n", "utf-8")
+    assert as_stream(tmp_path / "in").collect().table["form"].to_pylist() == ROWS["form"]
+
+
+def test_no_column_is_lost_to_a_new_one():
+    table = with_column(pa.table({"a": [1], "a.orig": [2]}), "a", pa.array([3]))
+    assert table.to_pydict() == {"a.orig.orig": [1], "a.orig": [2], "a": [3]}
