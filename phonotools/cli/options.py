@@ -71,9 +71,6 @@ class Reading:
 
         return partial(as_stream, file, **vars(self))
 
-    def open(self, file: str, *columns: object) -> "Stream":
-        return self.of(file)(*columns)
-
 
 @dataclass
 class Writing:
@@ -104,10 +101,6 @@ def chosen_format(output: str | None, to: str | None, formats: Sequence[str]) ->
     if implied is not None and implied not in formats:
         raise UsageError(f"cannot write {ending}; pipe the output to pt-show -o {output}")
     return implied
-
-
-def announce_wait(file: str) -> None:
-    """Being removed: the reader says so itself."""
 
 
 def given(**options: Any) -> dict[str, Any]:
