@@ -9,6 +9,9 @@ import typer
 from helpers import CHECKOUT, COMMANDS, EXAMPLES, shell
 from helpers.pages import examples, plain, section
 
+from phonotools.learners import registry
+from phonotools.learners.declaration import flag as flag_of
+
 PAGES = sorted(CHECKOUT.glob("man/man*/*"))
 
 
@@ -19,7 +22,11 @@ def test_a_page_lists_the_options_of_its_command(name):
     options = section(CHECKOUT / f"man/man1/pt-{name}.1", "OPTIONS")
     tags = plain("\n".join(re.findall(r"^\.T[PQ].*\n(.*)", options, re.M)))
     listed = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", tags))
-    assert listed == {flag for flag in real if flag.startswith("-")} | {"-h", "--help"}
+    real = {flag for flag in real if flag.startswith("-")} | {"-h", "--help"}
+    # A model describes its own options, in --help, so a new one needs no edit to the page.
+    declared = registry.all_options() if name == "learn" else ()
+    optional = {flag for each in declared for flag in (flag_of(each), flag_of(f"no_{each}"))}
+    assert real - optional <= listed <= real
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if section(p, "EXAMPLES")], ids=lambda p: p.name)
