@@ -23,35 +23,25 @@ def describe_syllable_grammar(grammar: Grammar, style: Style = "text") -> str:
         rows = grammar.rows.filter(pc.equal(grammar.rows["part"], part))
         factors = pc.if_else(pc.equal(rows["factor"], ""), EMPTY, rows["factor"])
         rows = rows.set_column(rows.column_names.index("factor"), "factor", factors)
+        statuses = (each for each in STATUS_SCORES if each in rows["status"].to_pylist())
+        groups = {each: rows.filter(pc.equal(rows["status"], each)) for each in statuses}
         if "M" in rows.column_names and (numbers(rows["M"], "M") >= 0).any():
-            blocks.append(_evidence(part, rows, style))
+            blocks.append(_evidence(part, groups, style))
         else:
-            blocks += _lists(part, rows, style)
+            blocks += [_list(f"{each} {_PLURALS[part]}", groups[each], style) for each in groups]
         if len(tree := _tree(grammar, part, style)):
             heading = f"the tree of {part} classes: M of a class's N sequences pass the test"
             blocks.append(section(heading, tree, style))
     return "\n".join([*blocks, caption("whatever is not listed is illicit", style)])
 
 
-def _by_status(rows: pa.Table) -> dict[str, pa.Table]:
-    groups = {each: rows.filter(pc.equal(rows["status"], each)) for each in STATUS_SCORES}
-    return {status: group for status, group in groups.items() if len(group)}
+def _list(title: str, rows: pa.Table, style: Style) -> str:
+    if style == "latex":  # where a caption is only a comment
+        return section(title, rows.select(["factor"]), style)
+    return caption(f"{title} ({len(rows)}): {', '.join(rows['factor'].to_pylist())}", style)
 
 
-def _lists(part: str, rows: pa.Table, style: Style) -> list[str]:
-    blocks = []
-    for status, group in _by_status(rows).items():
-        text = f"{status} {_PLURALS[part]} ({len(group)}): {', '.join(group['factor'].to_pylist())}"
-        # In LaTeX a caption is only a comment.
-        if style == "latex":
-            blocks.append(section(f"{status} {_PLURALS[part]}", group.select(["factor"]), style))
-        else:
-            blocks.append(caption(text, style))
-    return blocks
-
-
-def _evidence(part: str, rows: pa.Table, style: Style) -> str:
-    groups = _by_status(rows)
+def _evidence(part: str, groups: dict[str, pa.Table], style: Style) -> str:
     rows = pa.concat_tables(groups.values())
     columns = {
         part if name == "factor" else name: (

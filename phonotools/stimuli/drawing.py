@@ -13,7 +13,7 @@ from phonotools.grammars.grammar import ILLICIT, LICIT
 from phonotools.messages import DataError, note
 from phonotools.phonology.corpus import Corpus
 from phonotools.stimuli.selecting import pair_members
-from phonotools.streams.arrays import Ints, offsets_of
+from phonotools.streams.arrays import Ints, flat, offsets_of
 from phonotools.streams.stream import BATCH_ROWS
 
 MAX_OUTPUT = 30_000_000  # segments
@@ -83,11 +83,6 @@ def _spelt(words: Ints, segments: Sequence[str]) -> pa.ChunkedArray:
 def _pair_table(pairs: pa.Table) -> pa.Table:
     """Two rows for each pair, the licit word first."""
     pair, member = np.divmod(np.arange(2 * len(pairs)), 2)
-    forms = pa.chunked_array([chunk for column in pairs.columns for chunk in column.chunks])
-    return pa.table(
-        {
-            "form": forms.take(member * len(pairs) + pair),
-            "pair": pair + 1,
-            "status": pa.array([LICIT, ILLICIT]).take(member),
-        }
-    )
+    forms = pa.concat_arrays(map(flat, pairs.columns)).take(member * len(pairs) + pair)
+    statuses = pa.array([LICIT, ILLICIT]).take(member)
+    return pa.table({"form": forms, "pair": pair + 1, "status": statuses})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import pyarrow as pa
 
@@ -16,6 +16,7 @@ from phonotools.grammars.scoring import GrammarOption
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, shorten
 from phonotools.phonology.corpus import check_inventory_size
 from phonotools.phonology.features.charts import FeatureOption, FeatureSource, load_features
+from phonotools.phonology.features.table import Bundle
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.stimuli.drawing import stimuli
@@ -64,7 +65,9 @@ def generate(
     rules, choices = _fill(unbound, shape, segments, load_features(features), listed)
     real = pa.array([], pa.string())
     if exclude is not None:
-        real = real_words(exclude, form, unbound, choices, shape.shortest)
+        known = set(unbound.inventory or ()).union(*choices)
+        if not len(real := shape.fitting(choices, real_words(exclude, form, unbound, known))):
+            note("no word of --exclude has the shape and segments asked for")
     alphabet = Alphabet(choices, rules.grammar.tiers)
     slots = shape.table(choices, alphabet.segments)
     if rules.is_categorical:
@@ -157,8 +160,13 @@ def _fill(
         raise DataError("there are no segments to make words of; list them with --segments")
     if grammar.inventory is None and segments is None:
         note(f"the segments are {listing(free)}; --segments gives others")
-    choices = shape.choices(Classifier(bound, free, features, vowels))
+    choices = list(map(cache(Classifier(bound, free, features, vowels).members), shape.slots))
+    if not all(choices):
+        slot = shape.slots[choices.index(set())]
+        raise DataError(
+            f"none of {listing(free)} fits {slot}; change the template, or give --segments"
+        )
     seen = {each for tier in bound.tiers for each in (*tier.members, *tier.vowels)}
-    if shape.is_open and (unseen := [each for each in free if each not in seen]):
+    if set(shape.slots) == {Bundle()} and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
     return rules, choices

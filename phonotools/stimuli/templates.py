@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from phonotools.factors.patterns import unescape
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, UsageError, listing, note, shorten
-from phonotools.phonology.corpus import MAX_WORD_LENGTH
+from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
 from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import split_segments
@@ -61,11 +62,6 @@ class Template:
         return {each for slot in self.slots if isinstance(slot, tuple) for each in slot}
 
     @property
-    def is_open(self) -> bool:
-        """Whether any segment may stand anywhere."""
-        return set(self.slots) == {Bundle()}
-
-    @property
     def has_classes(self) -> bool:
         """Whether it has C or V."""
         return any(isinstance(slot, str) for slot in self.slots)
@@ -74,21 +70,19 @@ class Template:
     def has_bundles(self) -> bool:
         return any(isinstance(slot, Bundle) and slot.values for slot in self.slots)
 
-    def choices(self, classifier: "Classifier") -> list[set[str]]:
-        """The segments that may fill each slot."""
-        members = {slot: classifier.members(slot) for slot in dict.fromkeys(self.slots)}
-        for slot in members:
-            if not members[slot]:
-                raise DataError(
-                    f"none of {listing(classifier.segments) or 'the segments'} fits {slot}; "
-                    "change the template, or give --segments"
-                )
-        return [members[slot] for slot in self.slots]
-
     def table(self, choices: Sequence[set[str]], segments: Sequence[str]) -> Mask:
         """Which symbols may stand at each place, the end of the longest word included."""
         rows = enumerate([*choices, set()])
         return np.array([[i >= self.shortest, *(s in row for s in segments)] for i, row in rows])
+
+    def fitting(self, choices: Sequence[set[str]], words: Corpus) -> pa.Array:
+        """The distinct words that have this shape."""
+        allowed = self.table(choices, words.segments)[:, 1:]
+        places = np.arange(len(words.values)) - words.offsets[words.word_of_token]
+        misfits = words.keep_tokens(~allowed[np.minimum(places, len(choices)), words.values])
+        return words.strings.filter(
+            (misfits.lengths == 0) & (words.lengths >= self.shortest)
+        ).unique()
 
 
 def _slot(token: str) -> Slot:

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource
-from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import is_number_or_missing, locate, texts
 from phonotools.streams.stream import Stream
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
@@ -75,14 +74,12 @@ def _undotted(words: Corpus) -> Corpus:
 
 
 def _check_segments(forms: pa.Array, syllables: pa.Array) -> None:
-    plain = pc.replace_substring(syllables, f" {BOUNDARY} ", " ")
-    rows = np.flatnonzero(to_numpy(pc.not_equal(forms, plain)))  # perhaps only in spacing or dots
-    tidy = (_undotted(Corpus.of(column.take(rows))).strings for column in (forms, syllables))
-    if wrong := rows[to_numpy(pc.not_equal(*tidy))].tolist():
+    plain = (_undotted(Corpus.of(column)).strings for column in (forms, syllables))
+    if (row := pc.index(pc.equal(*plain), False).as_py()) >= 0:
         raise DataError(
-            f"the syllables '{shorten(str(syllables[wrong[0]]))}' are not the segments of the form "
+            f"the syllables '{shorten(str(syllables[row]))}' are not the segments of the form "
             f"with {BOUNDARY} between; mend the row, or cut the column out",
-            row=wrong[0],
+            row=row,
         )
 
 

@@ -1,7 +1,7 @@
 """The Sequence-Wise Generalization learner (Payne 2024)."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,7 @@ def learn(
             outcome = node.split or (LICIT if node.is_licit else MARGINAL)
             line = f"{node.m}/{node.n} {outcome}: {' '.join(node.labels)}"
             tree[f"{part}:{node.path}"] = line
-            for sequence in node.sequences() if generalize and node.is_licit else ():
+            for sequence in product(*node.members) if generalize and node.is_licit else ():
                 rows.setdefault(sequence, _verdict(node) | {"observed": 0.0, "M": 0})
         columns = {name: [row.get(name) for row in rows.values()] for name in _EVIDENCE}
         columns["N"] = [len(names)] * len(rows)

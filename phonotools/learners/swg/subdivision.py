@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
@@ -36,9 +35,6 @@ class Node:
     def is_licit(self) -> bool:
         # The principle alone would pass a class of two with no evidence at all.
         return 2 * self.m > self.n and is_tolerated(self.m, self.n)
-
-    def sequences(self) -> Iterator[tuple[str, ...]]:
-        return product(*self.members)
 
 
 class Subdivision:
