@@ -8,17 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import (
-    Count,
-    Features,
-    File,
-    Form,
-    Output,
-    Reading,
-    Writing,
-    choice,
-    given,
-)
+from phonotools.cli.options import Count, Features, File, Form, Output, Reading, choice, given
 from phonotools.messages import UsageError
 
 
@@ -100,23 +90,19 @@ def show(
         raise UsageError(f"a terminal cannot show a picture; give -o FILE.{to}")
     if file == showing.grammar == "-":
         raise UsageError("stdin can hold only one input; give the words as FILE")
-    if restate is not None or max_features is not None:
-        from phonotools.restating.forms import check_restating
-
-        check_restating(restate, max_features)
-    if restate is None:
+    if restate is None and max_features is None:
         library.show(reading.of(file), **options).write(output, to, font)
         return
-    from phonotools.grammars.file import grammar_stream
-    from phonotools.restating.forms import restate as restated
+    from phonotools.grammars.file import write_grammar
+    from phonotools.restating import forms
 
     is_file = to in ("tsv", "arrow") or (to is None and not on_terminal)
     features = options.pop("features", None)
     if is_file and options:
         raise UsageError(f"--{next(iter(options))} does not apply to a grammar file; drop it")
-    grammar = restated(reading.of(file), restate, features, max_features)
+    grammar = forms.restate(reading.of(file), str(restate), features, max_features)
     if is_file:
-        Writing(output, to or "tsv").write(grammar_stream(grammar))
+        write_grammar(grammar, output, to or "tsv")
     else:
         library.show(grammar, **options).write(output, to, font)
 

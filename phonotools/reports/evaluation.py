@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from phonotools.evaluation.evaluate import SCHEMA
 from phonotools.messages import DataError, UsageError, listing
-from phonotools.reports.contents.results import placed_rows
 from phonotools.reports.report import Report, several
 from phonotools.reports.text.evaluation import format_evaluation
 from phonotools.reports.text.tables import Style, section, whole_numbers
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 VIEWS = ("wide", "intervals", "curve")
 _NUMERIC = ("value", "n", "low", "high", "p", "size")
-_AXES = {"theta": "threshold θ", "words": "words in the lexicon"}
 
 
 def is_evaluation(stream: Stream) -> bool:
@@ -54,25 +52,10 @@ class EvaluationReport(Report):
         return self.rows
 
     def draw(self, canvas: "Canvas") -> None:
-        from phonotools.reports.pictures.curves import draw_curves
-        from phonotools.reports.pictures.intervals import draw_intervals
+        from phonotools.reports.pictures.evaluation import draw_evaluation
 
         self._check_view("intervals", "curve")
-        rows = placed_rows(self.rows)
-        if any(abs(row[name] or 0) > 1e100 for row in rows for name in ("value", "low", "high")):
-            raise DataError("a figure is too large to draw; leave its metric out with --metric")
-        points = [row for row in rows if row["x"] is not None]
-        places = {(row["series"], row["x"]) for row in points}
-        is_curve = len(places) > len({series for series, _ in places})
-        if self.view == "intervals" or (self.view is None and not is_curve):
-            draw_intervals(canvas, rows)
-        elif len(axes := {row["axis"] for row in points}) == 1:
-            draw_curves(canvas, rows, _AXES[axes.pop()])
-        else:
-            raise DataError(
-                "a curve needs models called NAME-theta-θ, as pt-learn --sweep names them, or "
-                "else NAME-words-N or a column size; rename them, or give --view intervals"
-            )
+        draw_evaluation(canvas, self.rows, self.view)
 
     def _check_view(self, *fitting: str) -> None:
         if self.view not in (None, *fitting):

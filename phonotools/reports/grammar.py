@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -120,14 +121,13 @@ class GrammarReport(Report):
         has_bans = self.grammar.has_patterns and self.grammar.is_categorical
         if not has_bans or any(token.startswith("[") for token in tokens):
             return False
-        return self._is_over_pairs() and all(
-            len(tier.members) <= MAX_SIDE for tier in self._bound().tiers
-        )
+        sizes = [len(tier.members) for tier in self._bound.tiers]
+        return self._is_over_pairs() and max(sizes) <= MAX_SIDE
 
     def _is_over_pairs(self) -> bool:
-        grammar = self._bound()
-        return all(is_over_pairs(grammar, tier) for tier in grammar.tiers)
+        return all(is_over_pairs(self._bound, tier) for tier in self._bound.tiers)
 
+    @cached_property
     def _bound(self) -> Grammar:
         return bind(self.grammar, self.segments or (), self.features)
 
@@ -136,7 +136,7 @@ class GrammarReport(Report):
             raise DataError(
                 "only a grammar over pairs (-k 2) makes a matrix; write its rows as a table"
             )
-        grammar = self._bound()
+        grammar = self._bound
         members = {segment for tier in grammar.tiers for segment in tier.members}
         if unknown := set(self.segments or ()) - members:
             raise DataError(

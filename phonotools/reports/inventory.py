@@ -1,7 +1,7 @@
 """What a word list is made of, so that its faults are found before a grammar is learnt from it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,15 +11,17 @@ import pyarrow.compute as pc
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, plural, shorten
-from phonotools.phonology.corpus import Corpus, check_inventory_size
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.segments import appearance, code_points
 from phonotools.phonology.words import as_words, count_column, row_counts
 from phonotools.reports.report import Report
 from phonotools.reports.text.tables import Style, section, whole_numbers
+from phonotools.streams.arrays import sum_by
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
+from phonotools.streams.stream import Stream
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
@@ -68,46 +70,6 @@ class InventoryReport(Report):
         draw_inventory(canvas, self.segments)
 
 
-@dataclass
-class _Tally:
-    """Running totals over batches, in memory that grows only with the distinct forms."""
-
-    rows: int = 0
-    words: float = 0
-    empty: float = 0
-    longest: int = 0
-    forms: list[pa.Array] = field(default_factory=list)
-    tokens: dict[str, float] = field(default_factory=lambda: defaultdict(float))
-    examples: dict[str, str] = field(default_factory=dict)
-
-    def add(self, corpus: Corpus) -> None:
-        self.rows += len(corpus)
-        self.words += corpus.counts.sum()
-        self.empty += corpus.counts[corpus.lengths == 0].sum()
-        self.longest = max(self.longest, int(corpus.lengths.max(initial=0)))
-        self.forms.append(pc.unique(corpus.strings))
-        totals = np.bincount(corpus.values, corpus.counts[corpus.word_of_token])
-        for code, total in enumerate(totals):
-            segment = corpus.segments[code]
-            self.tokens[segment] += total
-            if segment not in self.examples:
-                word = corpus.word_of_token[np.argmax(corpus.values == code)]
-                self.examples[segment] = shorten(corpus.strings[word].as_py())
-        check_inventory_size(len(self.tokens))
-
-    def size(self) -> pa.Table:
-        size = {
-            "rows": [self.rows],
-            "words": _amounts([self.words]),
-            "distinct": [len(pc.unique(pa.chunked_array(self.forms)))],
-            "empty": _amounts([self.empty]),
-            "segments": [len(self.tokens)],
-            "mean_length": [sum(self.tokens.values()) / self.words],
-            "longest": [self.longest],
-        }
-        return pa.table(size)
-
-
 def take_inventory(
     words: Tabular,
     *,
@@ -123,15 +85,23 @@ def take_inventory(
     """
     source = load_features(features)
     stream = as_words(words, form, count)
-    counts = count_column(stream, count)
-    tally = _Tally()
-    for batch in stream:
-        with batch.locating():
-            corpus = Corpus.of(batch.table["form"], row_counts(batch.table, counts))
-            tally.add(corpus.check_limits())
-    if not tally.words or not tally.tokens:
+    corpus, rows = _distinct_words(stream, count)
+    total = corpus.counts.sum()
+    if not total or not corpus.segments:
         raise DataError("there are no words; check the file or the command before", stream.source)
-    segments = sorted(tally.tokens, key=lambda segment: (-tally.tokens[segment], segment))
+    tokens = np.bincount(corpus.values, corpus.counts[corpus.word_of_token])
+    size = {
+        "rows": [rows],
+        "words": _amounts([total]),
+        "distinct": [len(corpus)],
+        "empty": _amounts([corpus.counts[corpus.lengths == 0].sum()]),
+        "segments": [len(tokens)],
+        "mean_length": [tokens.sum() / total],
+        "longest": [int(corpus.lengths.max())],
+    }
+    order = np.argsort(-tokens, kind="stable")
+    segments = [corpus.segments[code] for code in order]
+    first_words = corpus.word_of_token[np.unique(corpus.values, return_index=True)[1][order]]
     chart = features_for(segments, source)
     classes = _classes(chart)
     known = None if grammar is None else bind(grammar, segments, source).inventory
@@ -140,18 +110,32 @@ def take_inventory(
         alike[appearance(segment)].append(segment)
     columns = {
         "segment": segments,
-        "tokens": _amounts([tally.tokens[each] for each in segments]),
+        "tokens": _amounts(tokens[order].tolist()),
         "class": [classes.get(each, UNCLASSIFIED) for each in segments],
-        "rare": [bool(tally.tokens[each] <= RARE) for each in segments],
+        "rare": tokens[order] <= RARE,
         "looks_like": [
             " ".join(twin for twin in alike[appearance(each)] if twin != each) for each in segments
         ],
         "code_points": [code_points(each) for each in segments],
-        "example": [tally.examples[each] for each in segments],
+        "example": list(map(shorten, corpus.strings.take(first_words).to_pylist())),
     }
     if known is not None:
         columns["known"] = [each in known for each in segments]
-    return InventoryReport(tally.size(), pa.table(columns), chart.source)
+    return InventoryReport(pa.table(size), pa.table(columns), chart.source)
+
+
+def _distinct_words(stream: Stream, count: Column | None) -> tuple[Corpus, int]:
+    """Each distinct form with its summed count, and the number of rows."""
+    counted, tallies, rows = count_column(stream, count), [], 0
+    for batch in stream:
+        with batch.locating():
+            forms = Corpus.of(batch.table["form"]).check_limits().strings
+            tallies.append(sum_by(forms, row_counts(batch.table, counted)))
+            rows += len(forms)
+    strings, counts = zip(*tallies, strict=True)
+    return Corpus.of(
+        *sum_by(pa.chunked_array(strings), np.concatenate(counts))
+    ).check_limits(), rows
 
 
 def _amounts(counts: list[float]) -> pa.Array:

@@ -1,7 +1,6 @@
 """The report on scored words beside their judgements."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,21 +21,12 @@ VIEWS = ("scatter", "box")
 
 class JudgementsReport(Report):
     def __init__(
-        self,
-        stream: Stream,
-        view: str | None = None,
-        *,
-        gold: Column,
-        score: Column | Sequence[Column] = (),
-        where: str | Sequence[str] = (),
-        by: Column | Sequence[Column] = (),
-        group: Column | None = None,
-        subject: Column | None = None,
-        positive: str | Sequence[str] = (),
-        temperature: float | None = None,
-        labels: bool = False,
+        self, stream: Stream, view: str | None, gold: Column, labels: bool = False, **design: Any
     ) -> None:
-        if positive and (view or labels or group is not None or temperature is not None):
+        """`design` holds the options that pt-eval has too."""
+        design |= {name: several(design.get(name)) for name in ("score", "where", "by")}
+        design["positive"] = [*map(str, several(design.get("positive")))]
+        if design["positive"] and (view or labels or design.keys() & {"group", "temperature"}):
             raise UsageError("--view, --labels, --group and --temperature need ratings; drop them")
         if view == "box" and labels:
             raise UsageError("--labels names the points of a scatter plot; drop it or --view box")
@@ -44,11 +34,7 @@ class JudgementsReport(Report):
         title = ""
         if isinstance(gold, str) and "=" in gold and gold not in stream.names:
             title, _, gold = gold.partition("=")
-        design = Design(
-            gold, score=several(score), where=several(where), by=several(by), group=group,
-            subject=subject, positive=[*map(str, several(positive))], temperature=temperature,
-        )  # fmt: skip
-        self.judged = judged_items(stream, design, title)
+        self.judged = judged_items(stream, Design(gold, **design), title)
 
     def format(self, style: Style = "text") -> str:
         table = self.table()

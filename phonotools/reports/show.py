@@ -70,9 +70,8 @@ def show(
         chosen = options("an evaluation", (*evaluation.VIEWS, "rows"), "metric")
         return evaluation.EvaluationReport(data, view, **chosen)
     if gold is not None:
-        return judgements.JudgementsReport(
-            data, view, **options("judged words", judgements.VIEWS, *_JUDGING)
-        )
+        chosen = options("judged words", judgements.VIEWS, *_JUDGING)
+        return judgements.JudgementsReport(data, view, **chosen)
     if view in judgements.VIEWS or asked.keys() & _JUDGING:
         raise UsageError("this needs the judgements; name their column with --gold")
     chosen = options("words", ("inventory", "rows"), "form", "count", "features", "grammar")

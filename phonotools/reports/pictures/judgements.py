@@ -16,7 +16,6 @@ from phonotools.reports.pictures.canvas import (
     INK,
     LIGHT,
     MIDDLE,
-    POINTS,
     Canvas,
     check_count,
     series_style,
@@ -143,7 +142,7 @@ def _columns(canvas: Canvas, names: list[str], column: Ints) -> Axes:
     labels = [f"{canvas.legible(name, 24)}\n({n:,})" for name, n in zip(names, sizes, strict=True)]
     widest = max(canvas.width_of(line) for label in labels for line in label.split("\n"))
     axes = canvas.panel(max(1.6, len(names) * max(0.5, widest + 0.1)), _HEIGHT)
-    axes.set_xticks(range(len(names)), labels, size=POINTS)
+    axes.set_xticks(range(len(names)), labels)
     axes.set_xlim(-0.5, len(names) - 0.5)
     axes.tick_params("x", length=0)
     return axes

@@ -1,10 +1,13 @@
 """An evaluation for people: the figures in a table, with their notes and settings below it."""
 
+from typing import Any
+
 import pyarrow as pa
 
 from phonotools.evaluation.settings import SEPARATOR
-from phonotools.reports.contents.results import Row
 from phonotools.reports.text.tables import Style, format_notes, format_number, format_table
+
+Row = dict[str, Any]
 
 
 def format_evaluation(table: pa.Table, style: Style = "text", *, wide: bool = False) -> str:
