@@ -73,9 +73,7 @@ def _typed(column: pa.ChunkedArray, name: str) -> pa.Array:
 def _chosen(rows: pa.Table, metric: str | Sequence[str]) -> pa.Table:
     wanted = [name.strip() for each in several(metric) for name in each.split(",")]
     present = pc.unique(rows["metric"]).to_pylist()
-    for name in wanted:
-        if name not in present:
-            raise DataError(
-                f"no row has the metric '{name}'; choose from {listing(present, 12, ', ')}"
-            )
+    if absent := [name for name in wanted if name not in present]:
+        choices = listing(present, 12, ", ")
+        raise DataError(f"no row has the metric '{absent[0]}'; choose from {choices}")
     return rows.filter(pc.is_in(rows["metric"], pa.array(wanted))) if wanted else rows

@@ -133,9 +133,8 @@ def _distinct_words(stream: Stream, count: Column | None) -> tuple[Corpus, int]:
             tallies.append(sum_by(forms, row_counts(batch.table, counted)))
             rows += len(forms)
     strings, counts = zip(*tallies, strict=True)
-    return Corpus.of(
-        *sum_by(pa.chunked_array(strings), np.concatenate(counts))
-    ).check_limits(), rows
+    merged = Corpus.of(*sum_by(pa.chunked_array(strings), np.concatenate(counts)))
+    return merged.check_limits(), rows
 
 
 def _amounts(counts: list[float]) -> pa.Array:

@@ -91,10 +91,6 @@ class Canvas:
         font = font_manager.FontProperties(size=points)
         return float(TextToPath().get_text_width_height_descent(text, font, False)[0] / 72)
 
-    def end_row(self) -> None:
-        """Leave the rest of a row of the grid empty."""
-        self.panels += [None] * (-len(self.panels) % (self.columns or 1))
-
     def label_columns(self, axes: Axes, places: Any, labels: list[str], points: float) -> float:
         """Label evenly spaced columns, and give the size used.
 

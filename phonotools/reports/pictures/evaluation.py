@@ -80,7 +80,7 @@ def _draw_intervals(canvas: Canvas, rows: list[Row]) -> None:
             own = [row for row in block if row["metric"] == metric]
             ceilings = [row for row in rows if (row["kind"], row["metric"]) == ("ceiling", metric)]
             _panel(canvas, own, models, groups, ceilings)
-        canvas.end_row()
+        canvas.panels += [None] * (-len(canvas.panels) % canvas.columns)  # ends the grid's row
     if any(groups):
         marks = {name: Line2D([], [], ls="", **series_style(i)) for i, name in enumerate(groups)}
         canvas.key = marks | canvas.key

@@ -34,11 +34,7 @@ def draw_matrix(canvas: Canvas, pairs: Pairs, quantity: str | None) -> None:
     """The matrix of one of QUANTITIES, or else of the statuses."""
     if quantity:
         _draw_values(canvas, pairs, quantity)
-    else:
-        _draw_statuses(canvas, pairs)
-
-
-def _draw_statuses(canvas: Canvas, pairs: Pairs) -> None:
+        return
     assert pairs.statuses is not None
     shades = ListedColormap([_SHADES[status] for status in MARKS])
     axes, _ = _matrix(canvas, pairs, pairs.statuses, shades, Normalize(-0.5, len(MARKS) - 0.5))
