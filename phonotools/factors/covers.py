@@ -13,8 +13,7 @@ from functools import reduce
 
 import numpy as np
 
-from phonotools.factors.bitsets import Bits, members_of, pack, sizes_of, unions, unpack
-from phonotools.factors.terms import NO_PARENT, Terms
+from phonotools.factors.terms import NO_PARENT, Bits, Terms, pack, unions, unpack
 from phonotools.factors.windows import EDGE
 from phonotools.messages import DataError
 from phonotools.streams.arrays import Ints, Mask, first_rows, ranges, row_numbers
@@ -118,7 +117,7 @@ def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
         maximal = free.copy()
         for parent in terms.parents:
             maximal[parent != NO_PARENT] &= ~free[parent[parent != NO_PARENT]]
-        term, table = members_of(maximal)
+        term, table = np.divmod(np.flatnonzero(unpack(maximal, len(tables))), len(tables))
         found.append(np.sort((first + table) * len(terms) + term))
         check_size(sum(map(len, found)))
     return np.concatenate(found)
@@ -131,13 +130,9 @@ class _Uncovered:
         numbers = np.count_nonzero(table) / 64
         check_size(numbers * len(terms))
         check_size(numbers * patterns, MAX_WORK)
-        self._terms = terms
-        self._list(np.argwhere(table))
-
-    def _list(self, factors: Ints) -> None:
-        self._factors, self.count = factors, len(factors)
+        factors = np.argwhere(table).astype(np.int16)
         self._left = pack(np.ones(len(factors), bool))
-        self._holding = [self._terms.holding(symbols) for symbols in factors.T.astype(np.int16)]
+        self._holding = [terms.holding(symbols) for symbols in factors.T.copy()]
 
     def _fitting(self, patterns: Ints) -> Bits:
         sets = (holding[terms] for holding, terms in zip(self._holding, patterns.T, strict=True))
@@ -146,17 +141,14 @@ class _Uncovered:
     def gains(self, patterns: Ints) -> Ints:
         """How many of them fit each pattern."""
         batches = np.array_split(patterns, 1 + len(patterns) * len(self._left) // _BATCH)
-        return np.concatenate([sizes_of(self._fitting(batch)) for batch in batches])
+        return np.concatenate([np.bitwise_count(self._fitting(b)).sum(1, int) for b in batches])
 
     def cover(self, pattern: Ints, least: int = 1) -> bool:
         """Strike out those that fit the pattern, if at least so many do."""
         fitting = self._fitting(pattern)
-        if (gain := int(sizes_of(fitting))) < least:
-            return False
-        self._left, self.count = self._left & ~fitting, self.count - gain
-        if self.count < len(self._factors) // 2:  # a shorter list is quicker to search
-            self._list(self._factors[unpack(self._left, len(self._factors))])
-        return True
+        if enough := bool(np.bitwise_count(fitting).sum() >= least):
+            self._left &= ~fitting
+        return enough
 
 
 def first_to_cover(terms: Terms, patterns: Ints, table: Mask) -> Mask:
@@ -179,26 +171,19 @@ def greedy_cover(terms: Terms, inside: Mask, table: Mask) -> Ints:
     patterns = maximal_patterns(terms, inside)
     uncovered, chosen = _Uncovered(terms, table, len(patterns)), []
     hopes = uncovered.gains(patterns)  # gains only fall, so only the highest need recounting
-    while uncovered.count:
-        best = hopes.max()
+    while best := hopes.max():
         leaders = np.flatnonzero(hopes == best)
         hopes[leaders] = uncovered.gains(patterns[leaders])
         for row in leaders[hopes[leaders] == best]:
             hopes[row] -= 1
             if uncovered.cover(patterns[row], best):
                 chosen.append(row)
-    return _without_needless(terms, patterns[chosen], table)
-
-
-def _without_needless(terms: Terms, patterns: Ints, table: Mask) -> Ints:
-    """Drop, from last to first, each pattern whose marked factors all fit some other."""
+    # From last to first, drop each pattern whose marked factors all fit some other.
     times_covered = np.where(table, 0, np.inf)
-    for pattern in patterns:
-        times_covered[terms.cells(pattern)] += 1
-    needed = np.ones(len(patterns), bool)
-    for row in reversed(range(len(patterns))):
-        cells = terms.cells(patterns[row])
-        if (times_covered[cells] > 1).all():
-            needed[row] = False
+    for row in chosen:
+        times_covered[terms.cells(patterns[row])] += 1
+    for row in chosen[::-1]:
+        if (times_covered[cells := terms.cells(patterns[row])] > 1).all():
             times_covered[cells] -= 1
-    return patterns[needed]
+            chosen.remove(row)
+    return patterns[chosen]

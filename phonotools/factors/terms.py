@@ -15,7 +15,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from phonotools.factors.bitsets import Bits, pack, unions
 from phonotools.factors.patterns import escape, spell
 from phonotools.factors.windows import EDGE
 from phonotools.messages import UsageError, note, plural
@@ -23,6 +22,9 @@ from phonotools.phonology.features.classes import Classes, natural_classes
 from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Floats, Ints, Mask
 
+# A set as a row of bits, 64 members to a number: `|` is union and `&` is intersection. Searches
+# over natural classes take millions of unions, which this makes several times faster.
+Bits = NDArray[np.uint64]
 ANY = 1  # the term []; term 0 is the word edge
 NO_PARENT = -1
 # By default bundles grow until there would be more classes than this, for k = 1, 2, 3…
@@ -141,3 +143,24 @@ def default_max_features(
             return limit
         limit, fewer = limit + 1, counts
     return None
+
+
+def pack(mask: Mask) -> Bits:
+    """The last axis as bits: [True, False, True] becomes [0b101]."""
+    octets = np.packbits(mask, axis=-1, bitorder="little")
+    packed = np.zeros((*mask.shape[:-1], (mask.shape[-1] + 63) // 64), np.uint64)
+    packed.view(np.uint8)[..., : octets.shape[-1]] = octets
+    return packed
+
+
+def unpack(bits: Bits, count: int) -> Mask:
+    octets = np.ascontiguousarray(bits).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=count, bitorder="little").view(bool)
+
+
+def unions(chosen: Mask, sets: Bits) -> Bits:
+    """For each row of `chosen`, the union of the sets that it marks."""
+    result = np.zeros((len(chosen), *sets.shape[1:]), sets.dtype)
+    for takers, each in zip(chosen.T, sets, strict=True):
+        result[takers] |= each
+    return result

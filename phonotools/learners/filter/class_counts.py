@@ -5,14 +5,13 @@ them counts once.
 """
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import iand
 
 import numpy as np
 
 from phonotools.automata.counting import Language
-from phonotools.factors.bitsets import Bits
-from phonotools.factors.terms import Terms
+from phonotools.factors.terms import Bits, Terms
 from phonotools.factors.windows import EDGE
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Ints, offsets_of, ranges
@@ -38,7 +37,7 @@ class Concordance:
         self._counts = np.repeat(-negated_counts, blocks)
         self._blocks = np.full((blocks.sum(), 64), _NOTHING)
         self._blocks.flat[ranges(64 * offsets_of(blocks)[:-1], words)] = by_count
-        self._pages: dict[int, Bits] = {}
+        self._page = cache(self._make_page)  # most counts stop before the last pages
         self.size = len(self._blocks) * (corpus.lengths.sum() / max(len(corpus), 1) + k)
 
     def count(self, patterns: Ints, enough: Floats | float = np.inf) -> Floats:
@@ -47,17 +46,15 @@ class Concordance:
         for first in range(0, len(self._blocks), _PAGE):
             if not len(short := np.flatnonzero(found < enough)):
                 break
-            if first not in self._pages:
-                self._pages[first] = self._page(self._blocks[first : first + _PAGE].ravel())
             counts = self._counts[first : first + _PAGE]
             for rows in np.array_split(short, 1 + 4 * len(short) * len(counts) // _BATCH):
-                words = _containing(self._pages[first], patterns[rows])
+                words = _containing(self._page(first), patterns[rows])
                 found[rows] += np.bitwise_count(words) @ counts
         return found
 
-    def _page(self, words: Ints) -> Bits:
+    def _make_page(self, first: int) -> Bits:
         """`[position, term, block]` for some words, laid out as `⋊ k a t ⋉`, with k - 1 of ⋊."""
-        corpus = self._corpus.take(words)
+        corpus = self._corpus.take(words := self._blocks[first : first + _PAGE].ravel())
         lengths = corpus.lengths[:, None]
         place = np.arange(lengths.max() + self._k) - (self._k - 1)
         symbols = np.where(place <= lengths, EDGE, _NOTHING).astype(np.int16)

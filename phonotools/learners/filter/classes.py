@@ -49,7 +49,12 @@ def sift(
     """The tier's constraints, each with its O and E at the θ that completed its ban."""
     table = features.over(sieve.corpus.segments)
     terms = Terms(table.segments, natural_classes(table, max_features))
-    _check_cost(sieve, terms)
+    # Refuse what would take minutes or gigabytes, to list, to observe or to expect.
+    count, bits = len(terms) ** sieve.k, Stage(sieve, terms).words.size
+    check_size(count, 1 << 23)
+    check_size(len(terms) * bits, 1 << 26)
+    check_size(count * bits * sieve.k, 3e11)
+    check_size(count * len(sieve.banned) * float(sieve.corpus.lengths.max()), 2e12)
     candidates = _candidates(terms, table, sieve.k, edges)
     stages = []
     for theta in progress(steps, "filtering"):
@@ -67,15 +72,6 @@ def sift(
     exceptions = rounded(Stage(stages[0], terms).words.count(patterns))
     factors = terms.factors(patterns)
     return tier_rows(tier, factors, status=ILLICIT, **evidence(*record), exceptions=exceptions)
-
-
-def _check_cost(sieve: Sieve, terms: Terms) -> None:
-    """Refuse what would take minutes or gigabytes, to list, to observe or to expect."""
-    patterns, bits = len(terms) ** sieve.k, Stage(sieve, terms).words.size
-    check_size(patterns, 1 << 23)
-    check_size(len(terms) * bits, 1 << 26)
-    check_size(patterns * bits * sieve.k, 3e11)
-    check_size(patterns * len(sieve.banned) * float(sieve.corpus.lengths.max()), 2e12)
 
 
 def _candidates(terms: Terms, table: Features, k: int, edges: bool) -> Mask:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from phonotools.factors.patterns import Patterns, factor_tokens
 from phonotools.grammars.binding import check_named_segments
-from phonotools.grammars.grammar import LICIT, Grammar
+from phonotools.grammars.grammar import KINDS, LICIT, Grammar, rules_for
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack
 from phonotools.messages import DataError, blaming, listing, warn
@@ -37,7 +37,7 @@ def read_constraints(
         table, name, header = stream.collect().table, stream.source, stream.metadata
     with blaming(name):
         kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
-        if kind not in ("factor", "weighted") or relation != "successor":
+        if kind not in KINDS or not rules_for(kind).has_patterns or relation != "successor":
             raise DataError("only factors of adjacent segments can be weighed; list such factors")
         tiers = tuple(lexicon.tiers)
         grammar = Grammar("weighted", _rows(table, [tier.name for tier in tiers]), tiers=tiers)
