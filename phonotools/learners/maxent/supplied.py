@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from phonotools.factors.patterns import Patterns, factor_tokens
 from phonotools.grammars.binding import check_named_segments
-from phonotools.grammars.grammar import KINDS, LICIT, Grammar, rules_for
+from phonotools.grammars.grammar import LICIT, Grammar, rules_for
+from phonotools.grammars.kinds import KINDS
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack
 from phonotools.messages import DataError, blaming, listing, warn
@@ -32,8 +33,8 @@ def read_constraints(
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
     else:
         # Bundles hold commas, so a plain list of them must not be taken for a CSV file.
-        is_csv = isinstance(source, str | os.PathLike) and str(source).lower().endswith(".csv")
-        stream = as_stream(source, "factor", sep=None if is_csv else "tab", segmented=not is_csv)
+        is_list = isinstance(source, str | os.PathLike) and not str(source).lower().endswith(".csv")
+        stream = as_stream(source, "factor", sep="tab" if is_list else None, segmented=is_list)
         table, name, header = stream.collect().table, stream.source, stream.metadata
     with blaming(name):
         kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
