@@ -1,21 +1,19 @@
-"""The design of a study: which columns hold the judgements and the scores, and what an item is."""
+"""The design of a study: its columns, what an item is, and what is asked of the items."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from phonotools.messages import DataError, UsageError, check_choice, note
+from phonotools.evaluation.metrics import METRICS, Sample
+from phonotools.messages import DataError, UsageError, check_choice, note, warn
 from phonotools.streams.columns import Column, find_column, locate
 
 PREFIX = "score:"
 PAIRINGS = ("adjacent", "halves")
-
-
-class ScoreColumn(NamedTuple):
-    place: int
-    is_penalty: bool
+RANGES = {"bootstrap": (2, 10**6), "folds": (2, 10**4), "repeats": (1, 10**4), "seed": (0, 2**64)}
+FEW_IN_A_TAIL = 5
 
 
 class Condition(NamedTuple):
@@ -80,23 +78,23 @@ class Design:
         tested = [condition.column for condition in self.conditions]
         return [self.gold, self.group, self.subject, *self.by, *self.pair, *scores, *tested]
 
-    def models(self, names: Sequence[str]) -> dict[str, ScoreColumn]:
-        """Each model's name and column: those asked for, or else every `score:` column."""
+    def models(self, names: Sequence[str]) -> dict[str, tuple[int, bool]]:
+        """Each model's column, and whether it is a penalty; by default every `score:` column."""
         gold = find_column(names, self.gold, "--gold")
         asked = [(each, "--score") for each in self.score]
         asked += [(each, "--penalty") for each in self.penalty]
-        if not asked and not _matching(names, PREFIX + "*", gold):
+        ours = _matching(names, PREFIX + "*", gold)
+        if not asked and not ours:
             raise DataError(
                 "no column is called score:NAME; run pt-score first, or name one with --score"
             )
-        models: dict[str, ScoreColumn] = {}
+        models: dict[str, tuple[int, bool]] = {}
         for wanted, option in asked or [(PREFIX + "*", "--score")]:
             for name, place in _named_columns(names, wanted, option, gold):
                 if name in models:
                     raise DataError(f"two models are called '{name}'; write {option} NAME=COL")
-                models[name] = ScoreColumn(place, option == "--penalty")
-        ours = _matching(names, PREFIX + "*", gold)
-        if ours and not any(each.place in ours for each in models.values()):
+                models[name] = place, option == "--penalty"
+        if ours and not any(place in ours for place, _ in models.values()):
             note(f"the {PREFIX} columns are left out; --score '{PREFIX}*' adds them")
         return models
 
@@ -123,3 +121,70 @@ def _named_columns(
 
 def _matching(names: Sequence[str], pattern: str, besides: int) -> list[int]:
     return [i for i, name in enumerate(names) if fnmatchcase(name, pattern) and i != besides]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The statistical options of `evaluate`, with their defaults."""
+
+    metrics: Sequence[str]
+    bootstrap: int | None = None
+    confidence: float = 0.95
+    baseline: str | None = None
+    select: str | None = None
+    folds: int = 5
+    repeats: int = 20
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for option, (least, most) in RANGES.items():
+            if (number := getattr(self, option)) is not None and not least <= number <= most:
+                raise UsageError(f"--{option} cannot be {number}; give from {least} to {most:,}")
+        if not 0 < (level := self.confidence) < 1:
+            raise UsageError(f"--confidence cannot be {level:g}; give a share, such as 0.95")
+        if (times := self.bootstrap) and times * (1 - level) / 2 < FEW_IN_A_TAIL:
+            warn(f"{times:,} resamples are too few to place the ends of an interval; give more")
+
+    def metrics_of(self, sample: Sample) -> list[str]:
+        per_label = [f"accuracy:{label}" for label in sample.labels if "accuracy" in self.metrics]
+        return [*self.metrics, *per_label]
+
+
+def plan_analysis(
+    design: Design, asked: Sequence[str], regression: bool, **options: Any
+) -> Analysis:
+    """Choose the metrics, and refuse options that would have no effect."""
+    given = {name: value for name, value in options.items() if value is not None}
+    metrics = _metrics(design, asked, regression, given.get("select"))
+    seen = {METRICS[name].sees for name in metrics}
+    resamples, selects = "bootstrap" in given, "select" in given
+    is_random = resamples or selects or design.subject is not None
+    for option, applies, needs in (
+        ("temperature", seen & {"spacing", "line"}, "pearson or --regression"),
+        ("threshold", "decisions" in seen, "a metric such as accuracy"),
+        ("confidence", resamples, "--bootstrap"),
+        ("baseline", resamples, "--bootstrap"),
+        ("folds", selects, "--select"),
+        ("repeats", selects, "--select"),
+        ("seed", is_random, "--bootstrap, --select or --subject"),
+    ):
+        if (vars(design) | options)[option] is not None and not applies:
+            raise UsageError(f"--{option} needs {needs}; drop it")
+    return Analysis(metrics, **given)
+
+
+def _metrics(design: Design, asked: Sequence[str], line: bool, select: str | None) -> list[str]:
+    judged = "pairs" if design.is_paired else "labels" if design.positive else "ratings"
+    served = ("labels", "ratings") if judged == "labels" else (judged,)
+    possible = {name: metric for name, metric in METRICS.items() if metric.needs in served}
+    usual = [name for name, each in possible.items() if each.is_default and each.needs == judged]
+    names = ",".join(asked).replace(",", " ").split() or usual
+    for name in names:
+        check_choice("--metric", name, possible)
+    if line and design.is_paired:
+        raise UsageError("--regression needs items that are not paired; drop it")
+    names += [name for name, metric in possible.items() if line and metric.sees == "line"]
+    if select is not None:
+        check_choice("--select", select, [name for name in possible if possible[name].better])
+        names.append(select)
+    return list(dict.fromkeys(names))

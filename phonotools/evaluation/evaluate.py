@@ -1,21 +1,23 @@
-"""Scored words against judgements, as one table."""
+"""Scored words against judgements, as one table, with the settings behind each figure."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from phonotools.evaluation.analysis import Analysis, plan_analysis
-from phonotools.evaluation.design import Design
-from phonotools.evaluation.items import groups_of, item_codes
+from phonotools.evaluation.design import Analysis, Design, plan_analysis
+from phonotools.evaluation.items import Group, groups_of, item_codes
+from phonotools.evaluation.metrics import Sample, metric_of
+from phonotools.evaluation.metrics.labels import can_classify, thresholds
 from phonotools.evaluation.results import (
     MOST_MODELS_COMPARED,
+    Result,
     ceiling_results,
     model_results,
     selection_results,
 )
-from phonotools.evaluation.settings import settings_of, unit_of
-from phonotools.evaluation.subjects import split_half
+from phonotools.evaluation.subjects import SPLITS, split_half
 from phonotools.evaluation.trials import Trials, read_trials
 from phonotools.messages import UsageError, check_choice, note
 from phonotools.phonology.words import as_stream
@@ -31,6 +33,7 @@ SCHEMA = pa.schema(
     | dict.fromkeys(("low", "high", "p"), pa.float64())
     | dict.fromkeys(("kind", "group", "unit", "settings", "note"), pa.string())
 )
+SEPARATOR = "; "
 
 
 def evaluate(
@@ -104,6 +107,7 @@ def _check_models(trials: Trials, design: Design, analysis: Analysis) -> None:
 
 def _rows(trials: Trials, design: Design, analysis: Analysis) -> Iterator[dict[str, Any]]:
     item = item_codes(trials) if design.subject is not None and not design.is_paired else None
+    unit = "pair" if design.is_paired else trials.names["by"] or "row"
     for group in groups_of(trials, design):
         describe = settings_of(trials, design, analysis, group)
         results = [*model_results(group.samples, analysis)]
@@ -115,5 +119,58 @@ def _rows(trials: Trials, design: Design, analysis: Analysis) -> Iterator[dict[s
         for result in results:
             # Only NaN differs from itself; it becomes null.
             row = {name: cell if cell == cell else None for name, cell in vars(result).items()}
-            unit = "fold" if result.kind == "wins" else unit_of(trials, design)
-            yield row | {"group": group.name, "unit": unit, "settings": describe(result)}
+            counted = "fold" if result.kind == "wins" else unit
+            yield row | {"group": group.name, "unit": counted, "settings": describe(result)}
+
+
+def settings_of(
+    trials: Trials, design: Design, analysis: Analysis, group: Group
+) -> Callable[[Result], str]:
+    """A function that gives each of the group's results its settings, as `key=value; ...`."""
+    shared = [
+        *_written(**{role: trials.names[role] for role in ("gold", "by", "group", "pair")}),
+        *_written(pairing=design.pairing, subject=trials.names["subject"]),
+        *(f"positive={label}" for label in design.positive),
+        *(f"where={condition}" for condition in design.where),
+        *_written(zscore=trials.names["subject"] and ("yes" if design.zscore else "no")),
+        *_written(omitted=int(np.isnan(trials.gold).sum()) or None),
+    ]
+    a = analysis
+    resampled = _written(bootstrap=a.bootstrap, confidence=a.confidence, seed=a.seed)
+    selected = _written(select=a.select, folds=a.folds, repeats=a.repeats, seed=a.seed)
+    of_kind = {
+        **dict.fromkeys(("model", "difference"), resampled if a.bootstrap else []),
+        **dict.fromkeys(("held-out", "wins"), selected),
+        "ceiling": _written(splits=SPLITS, seed=a.seed),
+    }
+
+    def describe(result: Result) -> str:
+        own, sample = [], group.samples.get(result.model) if result.kind == "model" else None
+        if sample is not None and trials.models[result.model].is_penalty:
+            own += ["lower=better"]
+        sees = metric_of(result.metric).sees if result.kind not in ("wins", "ceiling") else None
+        if sees in ("spacing", "line"):
+            own += _written(temperature=(design if sample is None else sample).temperature)
+        if sees == "decisions" and sample is not None:
+            own += _written(threshold=_threshold(sample, trials, result.model, design))
+        return SEPARATOR.join([*shared, *of_kind[result.kind], *own])
+
+    return describe
+
+
+def _written(**settings: object) -> list[str]:
+    return [f"{key}={value}" for key, value in settings.items() if value not in (None, "")]
+
+
+def _threshold(sample: Sample, trials: Trials, name: str, design: Design) -> str:
+    """The worst score that is accepted, in the column's own units, and where it came from."""
+    if not can_classify(sample):
+        return ""
+    value = thresholds(sample, sample.whole).item()
+    value = 0.0 - value if trials.models[name].is_penalty else value
+    shown = "none" if np.isnan(value) else repr(value)
+    is_given = design.threshold is not None and trials.takes_threshold(name)
+    origin = "given" if is_given else "categorical"
+    if sample.threshold is None:
+        origin = "fitted to these labels"
+    return f"{shown.removesuffix('.0')} ({origin})"

@@ -7,10 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from phonotools.evaluation.analysis import Analysis
-from phonotools.evaluation.bootstrap import difference_p, interval, resample
+from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
-from phonotools.evaluation.selection import cross_validate
+from phonotools.evaluation.resampling import cross_validate, difference_p, interval, resample
 from phonotools.evaluation.subjects import reliability
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats
@@ -82,8 +81,7 @@ def _with_interval(result: Result, resampled: Floats, confidence: float) -> Resu
     if math.isnan(result.value) or not len(resampled):
         return result
     defined = resampled[~np.isnan(resampled)]
-    if len(defined) < len(resampled):
-        lost = len(resampled) - len(defined)
+    if lost := len(resampled) - len(defined):
         result = replace(result, note=f"undefined in {lost:,} of {len(resampled):,} resamples")
     if not len(defined):
         return result
@@ -105,19 +103,13 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
         for metric in metrics:
             yield replace(blank, metric=metric, note="too few items for the folds; lower --folds")
         return
-    options = {"folds": analysis.folds, "repeats": analysis.repeats, "seed": analysis.seed}
-    selection = cross_validate(list(samples.values()), analysis.select, metrics, **options)
+    selection = cross_validate(list(samples.values()), analysis.select, metrics, analysis)
     folds = len(selection.winner)
     for metric, values in zip(metrics, selection.held_out, strict=True):
-        defined = values[~np.isnan(values)]
-        note = f"undefined in {len(values) - len(defined):,} of {len(values):,} repeats"
-        yield replace(
-            blank,
-            metric=metric,
-            value=float(defined.mean()) if len(defined) else math.nan,
-            n=sample.size(metric),
-            note=note if len(defined) < len(values) else "",
-        )
+        lost = int(np.isnan(values).sum())
+        value = float(np.nanmean(values)) if lost < len(values) else math.nan
+        note = f"undefined in {lost:,} of {len(values):,} repeats" if lost else ""
+        yield replace(blank, metric=metric, value=value, n=sample.size(metric), note=note)
     for index, model in enumerate(samples):
         won = selection.winner == index
         tied = int(selection.tied[won].sum())

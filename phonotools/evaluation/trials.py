@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from phonotools.evaluation.design import Design, ScoreColumn
+from phonotools.evaluation.design import Design
 from phonotools.evaluation.keys import Key, holds_segments, read_key, read_labels, tidy
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, plural, warn
@@ -59,7 +59,7 @@ def read_trials(stream: Stream, design: Design) -> Trials:
         role: ",".join(short_name(stream.names[place]) for place in places)
         for role, places in roles.items()
     }
-    used = sorted({each.place for each in columns.values()}.union(*roles.values()))
+    used = sorted({place for place, _ in columns.values()}.union(*roles.values()))
     batch = stream.map(lambda table: table.select(used)).collect()
 
     def cells(place: int) -> pa.ChunkedArray:
@@ -86,26 +86,24 @@ def read_trials(stream: Stream, design: Design) -> Trials:
             warn(f"left out {plural(unjudged, 'row')} with no value in {names['gold']}")
         if keys["subject"] and design.zscore:
             gold = z_scores(gold, keys["subject"][0])
-        models = {name: _model(cells(each.place), name, each) for name, each in columns.items()}
+        models = {name: _model(cells(i), name, penalty) for name, (i, penalty) in columns.items()}
         trials = Trials(batch, gold, labels, models, keys, names)
         return replace(trials, gold=np.where(_usable(trials), gold, np.nan))
 
 
 def _roles(names: list[str], design: Design) -> dict[str, list[int]]:
-    has_form = "form" in names and not design.by
+    if design.subject is not None and not design.by and locate(names, "form") is None:
+        raise UsageError("--subject needs to know the items; name their column with --by")
+    by = design.by or (["form"] if design.subject is not None else [])
     asked: dict[str, Sequence[Column | None]] = {
         "gold": [design.gold],
         "where": [condition.column for condition in design.conditions],
-        "by": design.by,
+        "by": by,
         "group": [design.group],
         "pair": design.pair,
         "subject": [design.subject],
-        "form": [names.index("form") + 1] if has_form else [],
+        "form": [names.index("form") + 1] if "form" in names and not by else [],
     }
-    if design.subject is not None and not design.by:
-        if locate(names, "form") is None:
-            raise UsageError("--subject needs to know the items; name their column with --by")
-        asked |= {"by": ["form"], "form": []}
     return {
         role: [find_column(names, each, f"--{role}") for each in columns if each is not None]
         for role, columns in asked.items()
@@ -158,13 +156,13 @@ def _check_blanks(keys: dict[str, list[Key]], names: dict[str, str]) -> None:
                 )
 
 
-def _model(cells: pa.ChunkedArray, name: str, column: ScoreColumn) -> Model:
+def _model(cells: pa.ChunkedArray, name: str, is_penalty: bool) -> Model:
     scores = numbers(cells, name)
     present = scores[~np.isnan(scores)]
     if not len(present):
         raise DataError(f"{name} has no score in any row; name the other columns with --score")
-    top = float(not column.is_penalty) if np.isin(present, (0, 0.5, 1)).all() else None
-    return Model(0.0 - scores if column.is_penalty else scores, column.is_penalty, top)
+    top = float(not is_penalty) if np.isin(present, (0, 0.5, 1)).all() else None
+    return Model(0.0 - scores if is_penalty else scores, is_penalty, top)
 
 
 def _usable(trials: Trials) -> Mask:

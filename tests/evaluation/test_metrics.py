@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from phonotools.evaluation.bootstrap import interval, resample
+from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import METRICS, Sample, measure
 from phonotools.evaluation.metrics.labels import thresholds
-from phonotools.evaluation.selection import cross_validate
+from phonotools.evaluation.resampling import cross_validate, interval, resample
 
 CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
 REGRESSION = ("intercept", "slope", "r2", "deviance")
@@ -132,7 +132,9 @@ def test_cross_validation_equals_a_plain_loop():
     random = np.random.default_rng(0)
     gold = random.normal(size=30)
     samples = [Sample(gold + random.normal(size=30), gold) for _ in range(6)]
-    found = cross_validate(samples, "pearson", ["pearson"], folds=5, repeats=1, seed=7)
+    found = cross_validate(
+        samples, "pearson", ["pearson"], Analysis([], folds=5, repeats=1, seed=7)
+    )
     fold = np.random.default_rng(7).permutation(30) % 5
     pooled = np.zeros(30)
     for k in range(5):
@@ -152,7 +154,9 @@ def test_a_held_out_threshold_is_fitted_without_the_item():
         threshold = thresholds(sample, others[None])[0]
         rejected = sample.score[(others > 0) & (sample.score < threshold)].max()
         right.append((sample.score[item] >= (threshold + rejected) / 2) == sample.gold[item])
-    found = cross_validate([sample], "accuracy", ["accuracy"], folds=25, repeats=1, seed=0)
+    found = cross_validate(
+        [sample], "accuracy", ["accuracy"], Analysis([], folds=25, repeats=1, seed=0)
+    )
     assert found.held_out.item() == pytest.approx(np.mean(right))
     assert np.mean(right) < whole(sample, "accuracy")[0]
 
@@ -161,6 +165,8 @@ def test_cross_validation_removes_the_gain_from_choosing_among_noise():
     random = np.random.default_rng(0)
     gold = (random.random(60) < 0.5).astype(float)
     samples = [Sample(random.normal(size=60), gold) for _ in range(30)]
-    found = cross_validate(samples, "accuracy", ["accuracy"], folds=5, repeats=4, seed=0)
+    found = cross_validate(
+        samples, "accuracy", ["accuracy"], Analysis([], folds=5, repeats=4, seed=0)
+    )
     best = max(whole(sample, "accuracy")[0] for sample in samples)
     assert found.held_out.mean() < best - 0.08

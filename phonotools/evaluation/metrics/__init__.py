@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phonotools.evaluation.metrics import labels, linear, pairs, ranks
+from phonotools.evaluation.metrics import labels, linear, ranks
 from phonotools.evaluation.metrics.metric import Metric, Sample
 from phonotools.streams.arrays import Floats
 
 __all__ = ["METRICS", "Metric", "Sample", "measure", "metric_of"]
 
-METRICS = {
-    metric.name: metric
-    for metric in (linear.PEARSON, *ranks.METRICS, *labels.METRICS, *pairs.METRICS, *linear.LINE)
-}
+_ALL = (linear.PEARSON, *ranks.METRICS, *labels.CLASSIFICATION, *labels.CHOICE, *linear.LINE)
+METRICS = {metric.name: metric for metric in _ALL}
 
 
 def metric_of(name: str) -> Metric:

@@ -1,4 +1,4 @@
-"""Scores against labels (Dai 2025, section 4.2): a score at or above a threshold is accepted."""
+"""Scores against labels (Dai 2025, section 4.2), and against choices within pairs."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from phonotools.evaluation.metrics.metric import Metric, Sample, ratio, share
 from phonotools.evaluation.metrics.ranks import level_totals
+from phonotools.evaluation.metrics.significance import sign_p
 from phonotools.streams.arrays import Floats
 
 
@@ -64,7 +65,7 @@ def _why_undefined(reason: str, sample: Sample) -> str:
     return reason if can_classify(sample) else one_class
 
 
-METRICS = tuple(
+CLASSIFICATION = tuple(
     Metric(
         name, classification, "higher", needs="labels", sees="decisions", is_default=True,
         why_undefined=partial(_why_undefined, reason),
@@ -76,3 +77,20 @@ METRICS = tuple(
         ("f1", "no positive items"),
     )
 )  # fmt: skip
+
+
+def choices(sample: Sample, weights: Floats) -> dict[str, Floats]:
+    return {
+        "choice": ratio(weights @ sample.score, weights.sum(axis=1)),
+        "ties": share(sample.score == 0.5, weights),
+    }
+
+
+def _sign_test(sample: Sample) -> float:
+    return sign_p(int((sample.score == 1).sum()), int((sample.score == 0).sum()))
+
+
+CHOICE = (
+    Metric("choice", choices, "higher", _sign_test, needs="pairs", is_default=True),
+    Metric("ties", choices, None, needs="pairs", is_default=True),
+)

@@ -74,12 +74,8 @@ def concordance(sample: Sample, weights: Floats) -> dict[str, Floats]:
     in_fine, in_coarse = _untied_pairs(fine, weights), _untied_pairs(coarse, weights)
     in_both = in_fine + in_coarse - _untied_pairs(joint, weights)
     excess = in_both - 2 * discordant
-    return {
-        "kendall": ratio(excess, np.sqrt(in_fine * in_coarse)),
-        "gamma": ratio(excess, in_both),
-        "concordant": in_both - discordant,
-        "discordant": discordant,
-    }
+    tau = ratio(excess, np.sqrt(in_fine * in_coarse))
+    return {"kendall": tau, "gamma": ratio(excess, in_both), "excess": excess}
 
 
 def _t_test(sample: Sample) -> float:
@@ -87,9 +83,8 @@ def _t_test(sample: Sample) -> float:
 
 
 def _kendalls_test(sample: Sample) -> float:
-    pairs = concordance(sample, sample.whole)
-    counts = int(pairs["concordant"][0]), int(pairs["discordant"][0])
-    return concordance_p(sample.score, sample.gold, *counts)
+    excess = concordance(sample, sample.whole)["excess"].item()
+    return concordance_p(sample.score, sample.gold, excess)
 
 
 _ranked = partial(Metric, better="higher", sees="order", is_default=True)

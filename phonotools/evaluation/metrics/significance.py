@@ -24,36 +24,25 @@ def sign_p(right: int, wrong: int) -> float:
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else math.nan
 
 
-def concordance_p(x: Floats, y: Floats, concordant: int, discordant: int) -> float:
-    """Kendall's test of concordant minus discordant pairs, for both tau and gamma.
+def concordance_p(x: Floats, y: Floats, excess: float) -> float:
+    """Kendall's test of the concordant pairs' excess over the discordant, for tau and gamma.
 
     It is exact for small or nearly sorted samples without ties, and otherwise normal
     with the variance corrected for ties.
     """
-    n = len(x)
-    if n < 3:
+    if (n := len(x)) < 3:
         return math.nan
-    fewer, more = sorted((concordant, discordant))
+    (x2, x3), (y2, y3) = _untied(x), _untied(y)
     ordered = n * (n - 1)
-    if fewer + more == ordered // 2 and (n <= LARGEST_EXACT or fewer <= 1):
+    if x2 == y2 == ordered and (n <= LARGEST_EXACT or abs(excess) >= ordered / 2 - 2):
         from scipy.stats import kendalltau  # slow to import
 
         return float(kendalltau(x, y).pvalue)
-    (x2, x3, x5), (y2, y3, y5) = _tie_sums(x), _tie_sums(y)
-    variance = (
-        (ordered * (2 * n + 5) - x5 - y5) / 18
-        + x2 * y2 / (2 * ordered)
-        + x3 * y3 / (9 * ordered * (n - 2))
-    )
-    return math.erfc((more - fewer) / math.sqrt(2 * variance))
+    variance = x2 * y2 / (2 * ordered) + x3 * y3 / (9 * ordered * (n - 2))
+    return math.erfc(abs(excess) / math.sqrt(2 * variance))
 
 
-def _tie_sums(values: Floats) -> tuple[int, int, int]:
-    # Python's integers, because the variance is a small difference of large cubes.
-    counts = np.unique(values, return_counts=True)[1]
-    ties: list[int] = counts[counts > 1].tolist()
-    return (
-        sum(t * (t - 1) for t in ties),
-        sum(t * (t - 1) * (t - 2) for t in ties),
-        sum(t * (t - 1) * (2 * t + 5) for t in ties),
-    )
+def _untied(values: Floats) -> list[int]:
+    """How many ordered pairs, and triples, of items are not all tied."""
+    ties = np.unique(values, return_counts=True)[1].tolist()
+    return [math.perm(len(values), k) - sum(math.perm(t, k) for t in ties if t > 1) for k in (2, 3)]

@@ -1,12 +1,12 @@
-"""Choosing among models by repeated cross-validation over the judged items."""
+"""Resampling the items: the bootstrap, and cross-validation of a choice among models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from phonotools.evaluation.bootstrap import blocks
+from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
 from phonotools.evaluation.metrics.labels import cuts
 from phonotools.evaluation.metrics.linear import standardised
@@ -14,8 +14,48 @@ from phonotools.evaluation.metrics.ranks import midranks
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask
 
+# Weights are made a block at a time: memory stays flat and a block stays in cache.
+BLOCK_CELLS = 1 << 17
 # Figures that agree to this many decimals tie, so that rounding never picks a winner.
 DECIMALS = 12
+
+
+def blocks(rows: int, width: int) -> Iterator[range]:
+    """Cut `rows` rows of the given width into blocks of modest size."""
+    step = max(1, BLOCK_CELLS // max(1, width))
+    return (range(at, min(rows, at + step)) for at in range(0, rows, step))
+
+
+def resample(sample: Sample, metrics: Sequence[str], times: int, seed: int) -> Floats:
+    """Measure `times` resamples of the items: a row per metric, a column per resample.
+
+    The resamples depend only on the seed and the number of items, so two models of
+    the same items are paired. They are those of `scipy.stats.bootstrap` under
+    `rng=numpy.random.default_rng(seed)`.
+    """
+    n, random = len(sample), np.random.default_rng(seed)
+    measured = []
+    for block in blocks(times, n):
+        drawn = random.integers(0, n, (len(block), n))
+        drawn += n * np.arange(len(block))[:, None]
+        counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        measured.append(measure(sample, metrics, counts.astype(float)))
+    return np.hstack(measured)
+
+
+def interval(values: Floats, confidence: float) -> tuple[float, float]:
+    """The central percentile interval."""
+    low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2])
+    return float(low), float(high)
+
+
+def difference_p(differences: Floats) -> float:
+    """Twice the share of resampled differences on the rarer side of 0, at most 1.
+
+    Zeros count on both sides. One is added above and below, so p is never 0.
+    """
+    rarer = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
+    return min(1.0, 2 * (rarer + 1) / (len(differences) + 1))
 
 
 class Selection(NamedTuple):
@@ -28,13 +68,7 @@ class Selection(NamedTuple):
 
 
 def cross_validate(
-    samples: Sequence[Sample],
-    criterion: str,
-    metrics: Sequence[str],
-    *,
-    folds: int,
-    repeats: int,
-    seed: int,
+    samples: Sequence[Sample], criterion: str, metrics: Sequence[str], analysis: Analysis
 ) -> Selection:
     """Score each fold by the model that is best without it, and measure all the folds together.
 
@@ -42,7 +76,8 @@ def cross_validate(
     also fitted without the fold. Folds are pooled because a correlation within a small one is
     biased towards 0; so a model that always wins keeps its figure for the whole sample.
     """
-    first, random = samples[0], np.random.default_rng(seed)
+    folds, repeats = analysis.folds, analysis.repeats
+    first, random = samples[0], np.random.default_rng(analysis.seed)
     items, scales = np.arange(len(first)), _on_one_scale(samples)
     classifies = any(metric_of(name).sees == "decisions" for name in metrics)
     winners, ties, held_out = [], [], np.full((len(metrics), repeats), np.nan)
