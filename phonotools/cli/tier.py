@@ -38,9 +38,9 @@ def tier(
     writing: Writing,
 ) -> None:
     """Add a column tier:SPEC with each word's segments on that tier."""
-    from phonotools.tier_search.finding import add_tiers, is_auto, rank_tiers
+    from phonotools.tier_search.finding import add_tiers, rank_tiers
 
-    if rank and not is_auto(spec):
+    if rank and spec.strip().lower() != "auto":
         raise UsageError("--rank lists the candidates of a search; give auto as the tier")
     options = given(form=form, features=features, vowels=vowels, unknown=unknown)
     words = reading.of(file)

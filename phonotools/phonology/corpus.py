@@ -10,19 +10,8 @@ import pyarrow.compute as pc
 
 from phonotools.messages import DataError
 from phonotools.phonology.segments import split_segments
-from phonotools.streams.arrays import (
-    Floats,
-    Ints,
-    Mask,
-    count_before,
-    cut_bytes,
-    flat,
-    look_up,
-    offsets_of,
-    ranges,
-    string_bytes,
-    sum_by,
-)
+from phonotools.streams import arrays
+from phonotools.streams.arrays import Floats, Ints, Mask, count_before, look_up, offsets_of, ranges
 from phonotools.streams.pieces import distinct_pieces
 
 MAX_WORD_LENGTH = 256
@@ -42,8 +31,8 @@ class Corpus:
     @classmethod
     def of(cls, words: Iterable[str] | pa.Array, counts: Floats | None = None) -> "Corpus":
         """Encode space-separated words. The segments are those that occur, in code point order."""
-        strings = flat(words) if hasattr(words, "type") else pa.array(words, pa.string())
-        data, word_offsets = string_bytes(strings)
+        strings = arrays.flat(words) if hasattr(words, "type") else pa.array(words, pa.string())
+        data, word_offsets = arrays.string_bytes(strings)
         # Cutting after each space needs no copy: "k a  t" gives "k ", "a ", " " and "t".
         # Only the distinct pieces are then tidied.
         starts = np.zeros(len(data) + 1, bool)
@@ -85,8 +74,8 @@ class Corpus:
         spellings = pa.array([*self.segments, *(" " + each for each in self.segments)], pa.string())
         codes = np.append(self.values, np.int32(0)) + len(self.segments)
         codes[self.offsets] -= len(self.segments)  # a word's first segment has no space before it
-        data, token_offsets = string_bytes(pc.take(spellings, codes[:-1], boundscheck=False))
-        return cut_bytes(data, token_offsets.take(self.offsets))
+        data, token_offsets = arrays.string_bytes(pc.take(spellings, codes[:-1], boundscheck=False))
+        return arrays.cut_bytes(data, token_offsets.take(self.offsets))
 
     def length_counts(self) -> Floats:
         """How many words there are of each length, from 0."""
@@ -146,7 +135,7 @@ class Corpus:
 
     def merged(self) -> "Corpus":
         """Each distinct word once, with its counts summed."""
-        return Corpus.of(*sum_by(self.strings, self.counts)).over(self.segments)
+        return Corpus.of(*arrays.sum_by(self.strings, self.counts)).over(self.segments)
 
     def check_limits(self) -> "Corpus":
         """Refuse what cannot be words of a language, before anything large is built from it."""

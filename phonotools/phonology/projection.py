@@ -7,13 +7,8 @@ import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.charts import (
-    NOTATION_NAMES,
-    FeatureOption,
-    features_for,
-    find_notation,
-    load_features,
-)
+from phonotools.phonology.features import charts
+from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, features_for
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier, TierSpec
 from phonotools.phonology.words import as_words, map_words
@@ -27,14 +22,14 @@ class Projector:
 
     def __init__(self, features: FeatureOption, unknown: str) -> None:
         check_choice("--unknown", unknown, ("error", "skip"))
-        self.source, self.unknown = load_features(features), unknown
+        self.source, self.unknown = charts.load_features(features), unknown
         self._skipped: set[str] = set()
         self._skipped_tokens = 0
 
     def resolve(self, spec: TierSpec, corpus: Corpus) -> Tier:
         """The tier over a batch's segments. The first words decide the notation."""
         if self.source is None and spec.needs_features and corpus.segments:
-            self.source = find_notation(corpus.segments)
+            self.source = charts.find_notation(corpus.segments)
         tier, unclassified = spec.resolve(corpus.segments, self.source)
         if unclassified and (bad := corpus.tokens_in(unclassified) & tier.examined(corpus)).any():
             if self.unknown == "error":

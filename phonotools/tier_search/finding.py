@@ -30,10 +30,6 @@ _RANKING = pa.schema(
 )
 
 
-def is_auto(spec: str) -> bool:
-    return spec.strip().lower() == "auto"
-
-
 def add_tiers(
     words: Tabular,
     spec: str,
@@ -49,7 +45,7 @@ def add_tiers(
     `all`; `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
     A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
     """
-    if not is_auto(spec):
+    if spec.strip().lower() != "auto":
         return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
     survey = _Survey(features, vowels, unknown)
     stream = read_ahead(survey.watch(as_words(words, form)))

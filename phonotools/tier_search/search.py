@@ -141,19 +141,14 @@ def _with_common_segments(words: Corpus, features: Features) -> Corpus:
 
 def _classes(features: Features) -> list[_Class]:
     """Each class once, by its name if it has one. A mask ends with the merged rare segments."""
-    named = []
-    for name, text in NAMED_CLASSES.items():
-        with suppress(DataError):  # the table lacks one of its features
-            named.append(_Class(name, Bundle.parse(text), 0, features.mask(Bundle.parse(text))))
-    natural = natural_classes(features, TIER_FEATURES)
-    others = [
-        _Class(str(bundle), bundle, len(bundle.values), mask)
-        for bundle, mask in zip(natural.bundles, natural.members, strict=True)
-    ]
+    unnamed = {str(each): each for each in natural_classes(features, TIER_FEATURES).bundles}
+    named = {name: Bundle.parse(text) for name, text in NAMED_CLASSES.items()}
     classes: dict[bytes, _Class] = {}
-    for each in named + others:
-        if each.mask.any():
-            classes.setdefault(each.mask.tobytes(), each._replace(mask=np.append(each.mask, False)))
+    for name, bundle in (named | unnamed).items():
+        with suppress(DataError):  # the table lacks a feature of a named class
+            if (mask := np.append(features.mask(bundle), False)).any():
+                size = 0 if name in named else len(bundle.values)
+                classes.setdefault(mask.tobytes(), _Class(name, bundle, size, mask))
     return list(classes.values())
 
 

@@ -58,9 +58,12 @@ def _features(rows: list[tuple[int, list[str]]], source: str) -> Features:
             raise DataError(f"the {kind} {listing(repeated)} stands twice; keep one")
     if spaced := [segment for segment in down if " " in segment]:
         raise DataError(f"the segment '{shorten(spaced[0])}' holds a space; remove it")
-    features = Features(tuple(down), tuple(names), values, source)
-    _warn_of_twins(features)
-    return features
+    alike = defaultdict(list)
+    for segment, row in zip(down, values, strict=True):
+        alike[row.tobytes()].append(segment)
+    if twins := [" = ".join(group) for group in alike.values() if len(group) > 1]:
+        warn(f"{source}: no feature tells apart {listing(twins, 10, ', ')}")
+    return Features(tuple(down), tuple(names), values, source)
 
 
 def _values(cells: list[str], signs: dict[str, int], width: int, line: int) -> list[int]:
@@ -78,11 +81,3 @@ def _segment_likeness(labels: list[str]) -> float:
         len(label) <= 2 or bool(ipa.features_of(label) or arpabet.features_of(label))
         for label in labels
     ) / len(labels)
-
-
-def _warn_of_twins(features: Features) -> None:
-    alike = defaultdict(list)
-    for segment, row in zip(features.segments, features.values, strict=True):
-        alike[row.tobytes()].append(segment)
-    if twins := [" = ".join(group) for group in alike.values() if len(group) > 1]:
-        warn(f"{features.source}: no feature tells apart {listing(twins, 10, ', ')}")

@@ -9,17 +9,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from phonotools.phonology.features.letters import (
-    CLOSURE,
-    LETTERS,
-    MANNER,
-    PALATAL,
-    PHARYNGEAL,
-    RHOTIC,
-    VELARIZED,
-    Values,
-    parse_values,
-)
+from phonotools.phonology.features import letters as chart
+from phonotools.phonology.features.letters import CLOSURE, LETTERS, MANNER, Values, parse_values
 
 NAMES = (
     "syllabic", "consonantal", "sonorant", "continuant", "delayed_release", "approximant", "tap",
@@ -64,11 +55,11 @@ _DIACRITICS: dict[str, tuple[str | None, str | None]] = {
     "\u0329\u030d": ("+syllabic +consonantal -stress", ""),
     "\u032f\u0311": ("", "-syllabic 0stress 0reduced 0diphthong"),
     "ʷ": ("+labial +round", ""),
-    "ʲ": (PALATAL, ""),
-    "ᶣ": (f"{PALATAL} +labial +round", ""),
-    "ˠ\u0334": (VELARIZED, ""),
-    "ˤ": (PHARYNGEAL, "-tense"),
-    "˞ʳʴ": ("", RHOTIC),
+    "ʲ": (chart.PALATAL, ""),
+    "ᶣ": (f"{chart.PALATAL} +labial +round", ""),
+    "ˠ\u0334": (chart.VELARIZED, ""),
+    "ˤ": (chart.PHARYNGEAL, "-tense"),
+    "˞ʳʴ": ("", chart.POSTALVEOLAR),
     "ˡ": ("+lateral", None),
     "\u0348": ("+tense", "+tense"),  # fortis
     "\u0349": ("-tense", "-tense"),  # lenis

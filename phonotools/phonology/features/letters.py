@@ -35,7 +35,7 @@ VELARIZED = "+dorsal +high -low -front +back"
 PHARYNGEAL = "+dorsal -high +low -front +back"
 _UVULAR = "+dorsal -high -low -front +back"
 _ALVEOLAR = "+coronal +anterior -distributed -strident"
-_POSTALVEOLAR = "+coronal -anterior +distributed -strident"
+POSTALVEOLAR = "+coronal -anterior +distributed -strident"
 
 # (where the closure is, features, letters). Letters with the same closure are homorganic.
 _PLACES = (
@@ -44,11 +44,11 @@ _PLACES = (
     ("ridge", f"{_ALVEOLAR} +distributed +dental", "θðǀ"),
     ("ridge", _ALVEOLAR, "tdɗǃǁszɬɮnrɾɺl"),
     ("ridge", f"{_ALVEOLAR} {_UVULAR}", "ɫ"),
-    ("ridge", _POSTALVEOLAR, "ʃʒɹ"),
-    ("ridge", f"{_POSTALVEOLAR} -distributed", "ʈɖᶑʂʐꞎɳɽɭɻ"),
+    ("ridge", POSTALVEOLAR, "ʃʒɹ"),
+    ("ridge", f"{POSTALVEOLAR} -distributed", "ʈɖᶑʂʐꞎɳɽɭɻ"),
     ("ridge", f"{_ALVEOLAR} +distributed {PALATAL}", "ȶȡɕʑȵȴ"),
-    ("ridge", f"{_POSTALVEOLAR} +dorsal +high -low", "ɧ"),
-    ("palate", f"{_POSTALVEOLAR} {PALATAL}", "cɟʄǂçʝɲʎ"),
+    ("ridge", f"{POSTALVEOLAR} +dorsal +high -low", "ɧ"),
+    ("palate", f"{POSTALVEOLAR} {PALATAL}", "cɟʄǂçʝɲʎ"),
     ("palate", f"{PALATAL} +tense", "jɥ"),
     ("velum", "+dorsal +high -low", "kɡɠxɣŋʟ"),
     ("velum", f"{VELARIZED} +tense", "ɰwʍ"),
@@ -72,7 +72,6 @@ _HEIGHTS = (
 _BACKNESS = ("+front -back", "-front -back", "-front +back")
 _VOWEL = f"+syllabic -consonantal {_APPROXIMANT} +voice +dorsal -stress -reduced -diphthong"
 
-RHOTIC = _POSTALVEOLAR
 _EXTRAS = (
     ("+strident", "szʃʒʂʐɕʑɧ"),
     ("+lateral", "ǁɬɮꞎɺlɫɭȴʎʟ"),
