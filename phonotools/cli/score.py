@@ -5,15 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import (
-    STATUSES,
-    Features,
-    Form,
-    Reading,
-    Writing,
-    choice,
-    given,
-)
+from phonotools.cli.options import STATUSES, Features, Form, Reading, Writing, choice, given
 from phonotools.messages import DataError, UsageError
 
 
@@ -24,13 +16,7 @@ def score(
     *,
     file: Annotated[
         str,
-        Option(
-            "-i",
-            "--input",
-            metavar="FILE",
-            help="The words; by default, stdin.",
-            show_default=False,
-        ),
+        Option("-i", "--input", metavar="FILE", help="The words, or stdin.", show_default=False),
     ] = "-",
     explain: Annotated[
         bool, Option("--explain", help="Add each word's status and violations.")

@@ -1,13 +1,11 @@
 """Summing a cost over each word's windows, which is how factor grammars of all kinds judge."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import Patterns
 from phonotools.factors.windows import windows
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import (
@@ -38,17 +36,6 @@ class WindowCosts:
         # It makes a stream's trigrams three times as fast to cost.
         self._codes: Ints = np.full(CACHE_SLOTS, -1, np.int64)
         self._costs: Floats = np.zeros(CACHE_SLOTS)
-
-    @classmethod
-    def of(
-        cls, patterns: Patterns, relation: str, costs: Floats, labels: pa.Array
-    ) -> "WindowCosts":
-        """From a cost and a label for each pattern."""
-        cost, label = (
-            partial(patterns.totals, values=costs),
-            partial(patterns.labels, labels=labels),
-        )
-        return cls(patterns.longest, relation, cost, label)
 
     def of_windows(self, codes: Ints) -> Floats:
         slots = codes & (CACHE_SLOTS - 1)

@@ -18,9 +18,8 @@ from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats
 
 if TYPE_CHECKING:
-    from phonotools.automata.alphabet import Alphabet
+    from phonotools.automata.alphabet import Alphabet, Cap
     from phonotools.automata.automaton import Automaton
-    from phonotools.automata.from_windows import Cap
 
 LICIT, MARGINAL, ILLICIT = "licit", "marginal", "illicit"
 STATUS_SCORES = {LICIT: 1.0, MARGINAL: 0.5, ILLICIT: 0.0}

@@ -137,9 +137,8 @@ class Scorer:
         if not (strangers := set(corpus.segments).difference(known)):
             return rules.judge(corpus, explain)
         strange = corpus.tokens_in(strangers)
-        examined = strange & np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0)
-        if self.as_it_stands:
-            examined = strange
+        on_tiers = np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0)
+        examined = strange & (on_tiers | self.as_it_stands)
         if self.unknown == "error" and examined.any():
             raise DataError(
                 f"the grammar {self.name} does not know "

@@ -12,7 +12,7 @@ from phonotools.factors.window_costs import WindowCosts
 from phonotools.factors.windows import EDGE, table_size
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, MARGINAL, Grammar
-from phonotools.grammars.kinds.factor import violations
+from phonotools.grammars.kinds.factor import FactorRules
 from phonotools.messages import DataError
 from phonotools.phonology.features.charts import (
     FeatureOption,
@@ -47,7 +47,7 @@ def to_features(
     segments = sorted({segment for tier in grammar.tiers for segment in tier.members})
     source = source or grammar.features or grammar.notation or find_notation(segments)
     table = features_for(segments, source).over(segments)
-    costs = {tier: parts for tier in grammar.tiers if (parts := violations(grammar, tier))}
+    costs = {tier: parts for tier, parts in FactorRules(grammar).costs.items() if parts}
     k = max((part.k for parts in costs.values() for part in parts), default=1)
     max_features = max_features or default_max_features([table.over(t.members) for t in costs], k)
     rows = []
@@ -57,10 +57,9 @@ def to_features(
         for status, patterns in _constraints(terms, parts):
             described = zip(terms.factors(patterns), terms.fitting(patterns), strict=True)
             rows += [(tier.name, factor.as_py(), status, int(fits)) for factor, fits in described]
-    records = [dict(zip(_COLUMNS.names, row, strict=True)) for row in rows]
     return replace(
         grammar,
-        rows=pa.Table.from_pylist(records, _COLUMNS),
+        rows=pa.Table.from_struct_array(pa.array(rows, pa.struct(_COLUMNS))),
         settings=grammar.settings | {"polarity": "negative"},
         features=table,
     )

@@ -10,7 +10,6 @@ from helpers import EXAMPLES
 import phonotools as pt
 from phonotools.automata.automaton import contexts
 from phonotools.automata.counting import Language
-from phonotools.grammars.kinds.weighted import penalties
 from phonotools.learners.loglinear.trigrams import Trigrams, similarity
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
@@ -25,7 +24,7 @@ def scores(words, grammar):
 @pytest.mark.parametrize("k", [2, 3])
 def test_the_probabilities_of_all_strings_add_up_to_one(k):
     grammar = pt.learn(pt.tier(WORDS, "{t k a}"), "loglinear", k=k)
-    costs = penalties(grammar, grammar.tiers[0])
+    [costs] = grammar.rules().costs[grammar.tiers[0]]
     weights = np.exp(-costs.of_windows(np.arange(4**costs.k)))
     totals = np.exp(Language(contexts(3, costs.k), weights).log_totals(200))
     assert costs.k == k and totals.sum() == pytest.approx(1, abs=1e-3)

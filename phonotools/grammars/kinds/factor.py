@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import END, START, Patterns, factor_texts
+from phonotools.factors.patterns import END, START, Patterns, factor_texts, factor_tokens
 from phonotools.factors.window_costs import WindowCosts, on_tier
 from phonotools.factors.windows import RELATIONS, check_k, is_factor, symbols_of
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar, Verdicts
 from phonotools.grammars.kinds.patterned import PatternRules
-from phonotools.messages import DataError, UsageError, check_choice
+from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Ints, flat, to_numpy
+from phonotools.streams.arrays import Floats, Ints, to_numpy
 
 
 class FactorRules(PatternRules):
@@ -24,39 +24,24 @@ class FactorRules(PatternRules):
     is_categorical = True
 
     def window_costs(self, tier: Tier) -> list[WindowCosts]:
-        return violations(self.grammar, tier)
+        rows, relation = self.grammar.rows_of(tier), _setting(self.grammar, "relation", RELATIONS)
+        marked = rows.filter(pc.not_equal(rows["status"], LICIT))
+        # A short subsequence lies in many longer ones, so each length is counted by itself.
+        groups = factor_tokens(marked["factor"]).lengths * (relation == "precedence")
+        charges = []
+        for own in (marked.filter(groups == group) for group in sorted(set(groups.tolist()))):
+            marginal = pc.equal(own["status"], MARGINAL)
+            suffixes = pc.if_else(marginal, " (marginal)", "")
+            labels = pc.binary_join_element_wise(own["factor"], suffixes, "")
+            costs = np.where(to_numpy(marginal), MARGINAL_COST, 1)
+            charges.append(self.summed(tier, own, costs, labels, relation))
+        if _setting(self.grammar, "polarity", ("negative", "positive")) == "positive":
+            allowed = rows.filter(pc.not_equal(rows["status"], ILLICIT))
+            charges.append(_unlisted(allowed, self.grammar, tier, relation))
+        return charges
 
     def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
         return Verdicts.of_costs(*self.totals(corpus, explain))
-
-
-def violations(grammar: Grammar, tier: Tier) -> list[WindowCosts]:
-    """The costs of windows on one tier; a word's cost is the sum over them all."""
-    rows = grammar.rows_of(tier)
-    relation = _setting(grammar, "relation", RELATIONS)
-    marked = rows.filter(pc.not_equal(rows["status"], LICIT))
-    # A short subsequence lies in many longer ones, so each length is counted by itself.
-    lengths = Patterns(marked["factor"], tier.members, grammar.features).lengths
-    groups = lengths if relation == "precedence" else np.zeros_like(lengths)
-    costs = [
-        _marked(marked.filter(groups == group), grammar, tier, relation)
-        for group in np.flatnonzero(np.bincount(groups))
-    ]
-    if _setting(grammar, "polarity", ("negative", "positive")) == "positive":
-        allowed = rows.filter(pc.not_equal(rows["status"], ILLICIT))
-        costs.append(_unlisted(allowed, grammar, tier, relation))
-    return costs
-
-
-def _marked(rows: pa.Table, grammar: Grammar, tier: Tier, relation: str) -> WindowCosts:
-    patterns = Patterns(rows["factor"], tier.members, grammar.features)
-    marginal = flat(pc.equal(rows["status"], MARGINAL))
-    costs = np.where(to_numpy(marginal), MARGINAL_COST, 1)
-    suffixes = pc.if_else(marginal, " (marginal)", "")
-    labels = on_tier(
-        pc.binary_join_element_wise(patterns.texts, suffixes, ""), grammar.label_of(tier)
-    )
-    return WindowCosts.of(patterns, relation, costs, labels)
 
 
 def _unlisted(rows: pa.Table, grammar: Grammar, tier: Tier, relation: str) -> WindowCosts:
@@ -92,9 +77,6 @@ def _factor_length(grammar: Grammar, patterns: Patterns) -> int:
 
 def _setting(grammar: Grammar, key: str, choices: tuple[str, ...]) -> str:
     """A setting that scoring depends on; the first choice is the default."""
-    value = grammar.settings.get(key, choices[0])
-    try:
-        check_choice(f"##{key}", value, choices)
-    except UsageError as error:
-        raise DataError(str(error)) from None
+    if (value := grammar.settings.get(key, choices[0])) not in choices:
+        raise DataError(f"##{key} cannot be '{value}'; choose from {', '.join(choices)}")
     return value

@@ -2,18 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from phonotools.automata.alphabet import Alphabet
+from phonotools.automata.alphabet import Alphabet, Cap
 from phonotools.automata.automaton import Automaton
-from phonotools.automata.from_windows import Cap, charging
-from phonotools.factors.window_costs import WindowCosts, explanations
+from phonotools.factors.patterns import Patterns
+from phonotools.factors.window_costs import WindowCosts, explanations, on_tier
 from phonotools.grammars.grammar import Grammar, Rules
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, flat
 
 
 class PatternRules(Rules):
@@ -27,6 +28,15 @@ class PatternRules(Rules):
     def window_costs(self, tier: Tier) -> list[WindowCosts]:
         """What the rows of one tier charge."""
 
+    def summed(
+        self, tier: Tier, rows: pa.Table, costs: Floats, labels: pa.Array, relation: str
+    ) -> WindowCosts:
+        """Charge each row's cost wherever it fits."""
+        patterns = Patterns(rows["factor"], tier.members, self.grammar.features)
+        named = on_tier(flat(labels), self.grammar.label_of(tier))
+        cost, label = partial(patterns.totals, values=costs), partial(patterns.labels, labels=named)
+        return WindowCosts(patterns.longest, relation, cost, label)
+
     def totals(self, corpus: Corpus, explain: bool) -> tuple[Floats, pa.Array | None]:
         """Each word's cost and, if asked for, the rows that charged it."""
         totals, reasons = np.zeros(len(corpus)), []
@@ -39,4 +49,4 @@ class PatternRules(Rules):
 
     def automata(self, alphabet: Alphabet, cap: Cap = np.asarray) -> Iterator[Automaton]:
         for tier, parts in self.costs.items():
-            yield from (charging(part, tier, alphabet, cap) for part in parts)
+            yield from (alphabet.charging(part, tier, cap) for part in parts)

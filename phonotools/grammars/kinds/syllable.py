@@ -12,9 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.automata.alphabet import Alphabet
+from phonotools.automata.alphabet import Alphabet, Cap
 from phonotools.automata.automaton import Automaton
-from phonotools.automata.from_windows import Cap
 from phonotools.factors.patterns import is_literal, unescape
 from phonotools.factors.window_costs import explanations
 from phonotools.grammars.grammar import (
