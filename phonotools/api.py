@@ -13,8 +13,8 @@ from phonotools.grammars.file import read_grammar, write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.scoring import add_scores
 from phonotools.learners.learning import learn as _learn
-from phonotools.learners.stability import stability as _stability
-from phonotools.learners.sweeps import sweep as _sweep
+from phonotools.learners.relearning import stability as _stability
+from phonotools.learners.relearning import sweep as _sweep
 from phonotools.messages import DataError, PhonotoolsError, UsageError
 from phonotools.phonology.features.file import read_features
 from phonotools.phonology.words import as_stream

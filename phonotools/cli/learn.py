@@ -52,26 +52,22 @@ def learn(
 ) -> None:
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
-    from phonotools.learners import learning, sweeps
-    from phonotools.learners.stability import stability as with_stability
+    from phonotools.learners import learning, relearning
 
     if seed is not None and stability is None:
         raise UsageError("--seed is for --stability; add that, or drop it")
     chosen = given(form=form, count=count, features=features, resamples=stability, seed=seed)
     words, chosen = reading.of(file), chosen | vars(options)
     if sweep is None:
-        learner = learning.learn if stability is None else with_stability
+        learner = learning.learn if stability is None else relearning.stability
         writing.write(grammar_stream(learner(words, model, **chosen)))
     elif writing.output is None:
-        folder = sweeps.SweepFolder(sweep)
-        folder.write(sweeps.sweep(words, model, name=folder.name, **chosen), writing.format)
+        folder = relearning.SweepFolder(sweep)
+        folder.write(relearning.sweep(words, model, name=folder.name, **chosen), writing.format)
     else:
         raise UsageError("--sweep writes into its folder; drop -o")
 
 
-def _model_line(name: str) -> str:
-    return f"{name:<11} {shorten(registry.declaration(name).summary, 90, placeholder='…')}"
-
-
-learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *map(_model_line, registry.MODELS)])
+SUMMARIES = (f"{m:<11} {shorten(registry.declaration(m).summary, 90)}" for m in registry.MODELS)
+learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *SUMMARIES])
 main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")

@@ -3,16 +3,15 @@
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 
 from phonotools.factors.patterns import factor_texts
 from phonotools.factors.windows import contained, is_factor, symbols_of
 from phonotools.grammars.grammar import LICIT, Grammar, rounded
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
+from phonotools.learners.shared.rows import stack, tier_rows, totals, unseen_segments
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
-from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
+from phonotools.streams.arrays import Floats, Ints
 
 MAX_SUBSEQUENCES = 1 << 22  # distinct, in the whole lexicon
 
@@ -45,19 +44,12 @@ def attested_factors(corpus: Corpus, k: int, edges: bool, relation: str) -> tupl
         parts.append((found, corpus.counts[words]))
         # Merging only what has doubled keeps the work linear.
         if sum(len(codes) for codes, _ in parts) > 2 * len(parts[0][0]):
-            parts = [_summed(parts)]
+            parts = [totals(*map(np.concatenate, zip(*parts, strict=True)))]
         if relation == "precedence" and len(parts[0][0]) > MAX_SUBSEQUENCES:
             raise DataError(
                 f"the words have over {MAX_SUBSEQUENCES:,} distinct subsequences of {k}; "
                 "lower -k, or use a smaller tier"
             )
-    codes, observed = _summed(parts) if len(parts) > 1 else parts[0]
-    order = np.argsort(codes)
-    order = order[is_factor(symbols_of(codes[order], len(corpus.segments), k), edges)]
-    return codes[order], observed[order]
-
-
-def _summed(parts: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
-    codes, counts = map(np.concatenate, zip(*parts, strict=True))
-    seen, sums = sum_by(pa.array(codes), counts)
-    return to_numpy(seen), sums
+    codes, observed = totals(*map(np.concatenate, zip(*parts, strict=True)))
+    kept = is_factor(symbols_of(codes, len(corpus.segments), k), edges)
+    return codes[kept], observed[kept]

@@ -4,6 +4,7 @@ import inspect
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any
 
 from phonotools.factors.windows import check_k
@@ -38,7 +39,7 @@ class Model:
             chosen = cls(getattr(model, "__name__", "own").strip("<>"), model, given)
             declared = {}
         else:
-            chosen = cls(model, registry.load(model), given)
+            chosen = cls(model, import_module(registry.module_of(model)).learn, given)
             declared = registry.declaration(model).options
         for name, value in given.items():
             if name not in chosen.defaults:

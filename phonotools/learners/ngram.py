@@ -9,11 +9,11 @@ from phonotools.factors.windows import EDGE, is_factor, successor_windows, symbo
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.rows import stack, tier_rows
+from phonotools.learners.shared.rows import stack, tier_rows, totals
 from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
+from phonotools.streams.arrays import Floats
 
 DECIMALS = 9  # three rows add up to each probability, so their rounding errors do too
 
@@ -46,11 +46,11 @@ def _rows(tier: Tier, corpus: Corpus, k: int, edges: bool, smoothing: float) -> 
     """
     segments, symbols = len(corpus.segments), len(corpus.segments) + edges
     codes, offsets = successor_windows(corpus, k)
-    codes, observed = _totals(codes, np.repeat(corpus.counts, np.diff(offsets)))
+    codes, observed = totals(codes, np.repeat(corpus.counts, np.diff(offsets)))
     if not edges:
         inside = is_factor(symbols_of(codes, segments, k), edges)
         codes, observed = codes[inside], observed[inside]
-    contexts, seen = _totals(codes // (segments + 1), observed)
+    contexts, seen = totals(codes // (segments + 1), observed)
 
     def rows(factors: object, weights: Floats, counts: Floats) -> pa.Table:
         return tier_rows(tier, factors, weight=rounded(weights, DECIMALS), observed=rounded(counts))
@@ -65,10 +65,3 @@ def _rows(tier: Tier, corpus: Corpus, k: int, edges: bool, smoothing: float) -> 
         *(rows(factors, context_costs, seen) for factors in (open_ended, ended)[: 1 + edges]),
         rows(factor_texts(codes, corpus.segments, k), -np.log1p(observed / smoothing), observed),
     ]
-
-
-def _totals(codes: Ints, counts: Floats) -> tuple[Ints, Floats]:
-    """The distinct codes in order, and the summed counts of each."""
-    found, sums = sum_by(pa.array(codes), counts)
-    order = np.argsort(to_numpy(found))
-    return to_numpy(found)[order], sums[order]

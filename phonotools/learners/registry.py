@@ -1,8 +1,6 @@
 """The models, and the options that they declare. Nothing here imports one, so --help is instant."""
 
-from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -24,16 +22,10 @@ MODELS = [
 DEFAULT = "filter"
 
 
-def load(model: str) -> Callable[..., Any]:
-    """A model's function `learn`."""
-    learner: Callable[..., Any] = import_module(_module(model)).learn
-    return learner
-
-
 @cache
 def declaration(model: str) -> Declaration:
     """What a model says of itself and its options."""
-    spec: Any = find_spec(_module(model))
+    spec: Any = find_spec(module_of(model))
     return read_declaration(spec.loader.get_source(spec.name))
 
 
@@ -64,6 +56,6 @@ def describe(uses: dict[str, Option]) -> str:
     return " ".join(f"{text} [{note(defaults)}]" for text, defaults in meanings.items()).strip()
 
 
-def _module(model: str) -> str:
+def module_of(model: str) -> str:
     check_choice("--model", model, MODELS)
     return f"{__package__}.{model}"

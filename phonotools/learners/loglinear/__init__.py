@@ -88,11 +88,9 @@ def _fit(
 
 def _kinds(features: Features) -> dict[str, Mask]:
     """The vowels and the other segments, or all the segments if they are not of both kinds."""
-    vowel = _vowel_bundle(features)
-    bundles = [vowel, replace(vowel, complement=True)] if vowel else []
-    if not bundles or not all(features.mask(bundle).any() for bundle in bundles):
-        bundles = [Bundle()]
-    return {str(bundle): features.mask(bundle) for bundle in bundles}
+    if (vowel := _vowel_bundle(features)) and 0 < features.mask(vowel).mean() < 1:
+        return {str(each): features.mask(each) for each in (vowel, replace(vowel, complement=True))}
+    return {str(Bundle()): features.mask(Bundle())}
 
 
 def _vowel_bundle(features: Features) -> Bundle | None:

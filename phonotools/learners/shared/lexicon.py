@@ -77,21 +77,6 @@ class _Tally:
         self._parts = [sum_by(pa.concat_arrays(rows), np.concatenate(counts))]
 
 
-class _Checksum:
-    """A SHA-256 of the forms and their counts, which is the same however they are batched."""
-
-    def __init__(self) -> None:
-        self._hashes = [hashlib.sha256() for _ in range(3)]
-
-    def add(self, forms: Corpus, counts: Floats) -> None:
-        data, offsets = string_bytes(forms.strings)
-        for digest, part in zip(self._hashes, (data, np.diff(offsets), counts), strict=True):
-            digest.update(part.data)
-
-    def __str__(self) -> str:
-        return hashlib.sha256(b"".join(each.digest() for each in self._hashes)).hexdigest()
-
-
 def gather(
     words: Stream,
     *,
@@ -109,7 +94,8 @@ def gather(
     tallies = {group: _Tally(group) for group in groups if group}
     margins: dict[TierSpec, set[str]] = {spec: set() for spec in specs if spec.name in MARGINS}
     segments: set[str] = set()
-    checksum, total, blanks = _Checksum(), 0.0, 0
+    hashes = [hashlib.sha256() for _ in range(3)]  # apart, so that batching makes no difference
+    total, blanks = 0.0, 0
 
     def add(table: pa.Table, forms: Corpus) -> pa.Table:
         nonlocal total, blanks
@@ -118,7 +104,9 @@ def gather(
         counts = row_counts(table, counted) * (forms.lengths > 0)
         blanks += int((forms.lengths == 0).sum())
         total += counts.sum()
-        checksum.add(forms, counts)
+        data, offsets = string_bytes(forms.strings)
+        for digest, part in zip(hashes, (data, np.diff(offsets), counts), strict=True):
+            digest.update(part.data)
         rows = table if counts.all() else table.filter(counts > 0)
         for tally in tallies.values():
             tally.add(rows, counts[counts > 0])
@@ -133,6 +121,7 @@ def gather(
         raise DataError("there are no words to learn from; check the input", words.source)
     if blanks:
         warn(f"left out {plural(blanks, 'row')} with an empty form")
+    checksum = hashlib.sha256(b"".join(each.digest() for each in hashes)).hexdigest()
     with blaming(words.source):
         corpora = {group: tally.corpora() for group, tally in tallies.items()}
         lexicon = Lexicon(
@@ -141,7 +130,7 @@ def gather(
             tiers={},
             columns=dict(zip(extra, corpora.get(groups[-1], ()), strict=True)),
             feature_source=features,
-            training={"words": f"{total:.12g}", "sha256": str(checksum)},
+            training={"words": f"{total:.12g}", "sha256": checksum},
         )
         return _with_tiers(lexicon, {spec: corpora[at,][0] for spec, at in specs.items()}, margins)
 

@@ -1,14 +1,23 @@
-"""Rows that the categorical learners share."""
+"""Rows that the learners share."""
 
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.patterns import escape
 from phonotools.grammars.grammar import ILLICIT
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
+from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
+
+
+def totals(codes: Ints, counts: Floats) -> tuple[Ints, Floats]:
+    """The distinct codes in order, and the summed counts of each."""
+    found, sums = sum_by(pa.array(codes), counts)
+    order = np.argsort(to_numpy(found))
+    return to_numpy(found)[order], sums[order]
 
 
 def tier_rows(tier: Tier, factors: Any, **columns: Any) -> pa.Table:

@@ -8,9 +8,8 @@ from helpers import EXAMPLES
 
 import phonotools as pt
 from phonotools.learners.learning import Model
+from phonotools.learners.relearning import SweepFolder, resampled
 from phonotools.learners.shared.plain import plain_words
-from phonotools.learners.stability import resampled
-from phonotools.learners.sweeps import SweepFolder, swept_thresholds
 
 TURKISH = pt.tier(EXAMPLES / "turkish.txt", "vowels")
 
@@ -39,8 +38,8 @@ def test_each_grammar_is_that_of_a_separate_run(tmp_path, model, options, thetas
 
 
 def test_maxent_is_swept_only_as_far_as_it_can_go():
-    assert swept_thresholds(Model.of("maxent", {}))[-1] == 0.9
-    assert swept_thresholds(Model.of("maxent", {"max_constraints": 5}))[-1] == 1
+    assert list(pt.sweep(["a i", "i a"], "maxent"))[-1] == "maxent-theta-0.9"
+    assert list(pt.sweep(["a i", "i a"], "maxent", max_constraints=1))[-1] == "maxent-theta-1"
 
 
 def test_a_sweep_replaces_the_one_before_and_gives_a_model_per_theta(sh, tmp_path):
