@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 import pyarrow as pa
 
@@ -28,8 +28,7 @@ from phonotools.syllables.syllabification import add_syllables
 from phonotools.tier_search.finding import add_tiers
 from phonotools.tier_search.finding import rank_tiers as _rank_tiers
 
-P = ParamSpec("P")
-R = TypeVar("R", covariant=True)
+R = TypeVar("R")
 
 _READING = {
     name: each
@@ -38,19 +37,10 @@ _READING = {
 }
 
 
-class _Function(Protocol[P, R]):
-    """For type checkers: a function's own parameters, or any beside the options of reading."""
-
-    @overload
-    def __call__(self, *arguments: P.args, **options: P.kwargs) -> R: ...
-    @overload
-    def __call__(self, *arguments: Any, **options: Any) -> R: ...
-
-
 @overload
-def _offer(name: str, function: Callable[P, Stream], *tables: str) -> _Function[P, pa.Table]: ...
+def _offer(name: str, function: Callable[..., Stream], *tables: str) -> Callable[..., pa.Table]: ...
 @overload
-def _offer(name: str, function: Callable[P, R], *tables: str) -> _Function[P, R]: ...
+def _offer(name: str, function: Callable[..., R], *tables: str) -> Callable[..., R]: ...
 def _offer(name: str, function: Callable[..., Any], *tables: str) -> Any:
     """A library function as users get it: with the options of reading, and no streams.
 
@@ -113,4 +103,4 @@ __all__ = [
     "tier",
     "write_grammar",
     "write_table",
-]
+]  # fmt: skip

@@ -17,7 +17,7 @@ import typer
 from typer.core import TyperCommand
 
 from phonotools import __version__
-from phonotools.messages import DataError, UsageError, log, progress_bar
+from phonotools.messages import PhonotoolsError, UsageError, log, progress_bar
 
 SECONDS_BEFORE_PROGRESS = 0.5
 
@@ -52,10 +52,8 @@ class Command:
         except typer.TyperException as error:
             message = getattr(error, "format_message", error.__str__)().rstrip(".")
             self._fail(f"{message}; see {self.name} --help", 2)
-        except UsageError as error:
-            self._fail(str(error), 2)
-        except DataError as error:
-            self._fail(str(error), 1)
+        except PhonotoolsError as error:
+            self._fail(str(error), 2 if isinstance(error, UsageError) else 1)
         except OSError as error:
             self._fail(f"{error.filename or '<stdout>'}: {error.strerror}", 1)
         except MemoryError:

@@ -1,7 +1,6 @@
 """pt-read: turn a dictionary or word list into a table of words."""
 
-from contextlib import suppress
-from pathlib import Path
+import os
 from typing import Annotated
 
 from typer import Option
@@ -12,10 +11,8 @@ from phonotools.cli.options import File, Form, Reading, Writing, choice, given
 
 def _listed(inventory: str | None) -> str | list[str] | None:
     """A list written in place, as for --vowels, or else a path."""
-    if inventory and " " in inventory and "/" not in inventory:
-        with suppress(OSError):  # a long list is too long for a file's name
-            if Path(inventory).exists():
-                return inventory
+    # Unlike pathlib, os.path does not mind a list that is too long for a file's name.
+    if inventory and " " in inventory and "/" not in inventory and not os.path.exists(inventory):  # noqa: PTH110
         return inventory.split()
     return inventory
 
@@ -63,22 +60,10 @@ def read(
     """Read a dictionary or word list as people keep it, and write a table of words."""
     from phonotools.dictionaries.reading import read_words
 
-    words = read_words(
-        file,
-        form=form,
-        language=language,
-        segment=segment,
-        inventory=_listed(inventory),
-        rename=",".join(rename or []),
-        strip=",".join(strip or []),
-        only=only,
-        first_variant=first_variant,
-        spelling=spelling,
-        unique=unique,
-        **vars(reading),
-        **given(format=format),
-    )
-    writing.write(words)
+    options = given(format=format, form=form, language=language, spelling=spelling, only=only)
+    options |= given(segment=segment, inventory=_listed(inventory), **vars(reading))
+    options |= given(rename=",".join(rename or []), strip=",".join(strip or []))
+    writing.write(read_words(file, first_variant=first_variant, unique=unique, **options))
 
 
 main = Command(read, "pt-read --from cmudict cmudict.dict | pt-tier onset | pt-learn > g.tsv")

@@ -24,8 +24,7 @@ from phonotools.streams.arrays import Floats
 from phonotools.streams.cells import FIRST_ROWS
 from phonotools.streams.columns import Column, find_column, locate, numbers, texts, with_column
 from phonotools.streams.reader import Tabular, read_table
-from phonotools.streams.spooling import spooled
-from phonotools.streams.stream import Stream
+from phonotools.streams.stream import Stream, spooled
 
 SAMPLE_ROWS = 1000
 _NOT_WORDS = {*FORM_NAMES, *OTHER_HEADINGS, "total", "totals", "grand total", "mean", "average"}

@@ -114,11 +114,8 @@ def read_rows(
 def _refuse_failures(blocks: Iterable[Block], source: str) -> Iterator[Block]:
     for line, text in blocks:
         if b"#" in text and (at := (b"\n" + text).find(f"\n{FAILURE_MARK}".encode())) >= 0:
-            raise DataError(
-                "the command that wrote this failed part way; mend its error first",
-                source,
-                line + text.count(b"\n", 0, at),
-            )
+            message = "the command that wrote this failed part way; mend its error first"
+            raise DataError(message, source, line + text.count(b"\n", 0, at))
         yield line, text
 
 
@@ -132,16 +129,12 @@ def _named_separator(name: str) -> str:
 def _find_separator(sample: list[str], lone_heading: str | None) -> str:
     if sample[0][:-1] == lone_heading or any("\t" in line.rstrip() for line in sample):
         return "\t"
-    widths = {sep: [len(cells) for cells in _loosely_split(sample, sep)] for sep in ";,"}
+    lines = [line[: csv.field_size_limit()] for line in sample]
+    widths = {sep: [len(next(csv.reader([each], delimiter=sep))) for each in lines] for sep in ";,"}
     alike = [sep for sep, each in widths.items() if min(each) == max(each) > 1]
     # A title or a ragged row must not turn a table into one strange column.
     mostly = [sep for sep, each in widths.items() if 2 * sum(n > 1 for n in each) >= len(each)]
     return (alike or mostly or ["\t"])[0]
-
-
-def _loosely_split(sample: list[str], separator: str) -> Iterator[list[str]]:
-    for line in sample:
-        yield next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
 
 
 def _all_text_is_quoted(sample: list[str], separator: str) -> bool:
@@ -154,11 +147,7 @@ def _all_text_is_quoted(sample: list[str], separator: str) -> bool:
 def _split(text: bytes, separator: str, first_line: int) -> Rows:
     """Cut unquoted text in place, into strings that alternate between cell and separator."""
     data = np.frombuffer(text, np.uint8)
-    # numpy searches a mask twice as fast once a tenth of it is true, so it gets a true tail.
-    is_end = np.ones(len(data) + len(data) // 8, bool)
-    np.logical_or(data == ord(separator), data == ord("\n"), out=is_end[: len(data)])
-    ends = np.flatnonzero(is_end)
-    ends = ends[: len(ends) - len(data) // 8]
+    ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
     cuts = np.zeros(2 * len(ends) + 1, np.int32)
     cuts[1::2], cuts[2::2] = ends, ends + 1
     row_ends = np.flatnonzero(data[ends] == ord("\n")) + 1

@@ -67,22 +67,16 @@ def text_blocks(source: Source, encoding: str | None = None) -> Iterator[Block]:
         except UnicodeError as error:
             raise _undecodable(error, source.name, line) from None
         if b"\0" in text:
-            raise DataError(
-                "holds binary data; save it as TSV or CSV text, or give its --encoding",
-                source.name,
-                line + text.count(b"\n", 0, text.index(b"\0")),
-            )
+            message = "holds binary data; save it as TSV or CSV text, or give its --encoding"
+            raise DataError(message, source.name, line + text.count(b"\n", 0, text.index(b"\0")))
         if done and text and not text.endswith(b"\n"):
             text += b"\n"
         end = text.rfind(b"\n") + 1
         block, partial = text[:end], text[end:]
         lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         if len(partial) > MAX_LINE:
-            raise DataError(
-                f"a line is over {MAX_LINE:,} bytes long; put one entry on each line",
-                source.name,
-                line + lines,
-            )
+            message = f"a line is over {MAX_LINE:,} bytes long; put one entry on each line"
+            raise DataError(message, source.name, line + lines)
         if block:
             yield line, block
             line += lines

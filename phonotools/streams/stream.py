@@ -1,5 +1,6 @@
 """A table that arrives a batch at a time, so that filters run in bounded memory."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints, Mask
+from phonotools.streams.arrays import Ints, Mask, to_numpy
 
 BATCH_ROWS = 1 << 15
 
@@ -98,3 +99,28 @@ def slices(table: pa.Table, source: str, first_line: int = 1) -> Iterator[Batch]
     for start in range(0, max(len(table), 1), BATCH_ROWS):
         part = table.slice(start, BATCH_ROWS)
         yield Batch(part, first_line + start + np.arange(len(part)), source)
+
+
+def spooled(stream: Stream) -> Stream:
+    """Read a stream to its end, and give it again; all but its first batch waits on disk."""
+
+    def replay() -> Iterator[Batch]:
+        schema = stream.first.table.schema.insert(0, pa.field("line", pa.int64()))
+        try:
+            with tempfile.TemporaryFile() as file:
+                with pa.ipc.new_stream(file, schema) as writer:
+                    for batch in stream.rest:
+                        lines = pa.array(batch.lines, pa.int64())
+                        writer.write_table(batch.table.add_column(0, "line", lines))
+                yield stream.first
+                file.seek(0)
+                for rows in pa.ipc.open_stream(file):
+                    yield Batch(pa.table(rows).remove_column(0), to_numpy(rows[0]), stream.source)
+        except OSError as error:
+            raise DataError(
+                f"cannot keep the input in a temporary file ({error.strerror}); "
+                "set TMPDIR to a folder with room for it"
+            ) from None
+
+    batches = replay()
+    return replace(stream, first=next(batches), rest=batches)

@@ -11,7 +11,7 @@ from phonotools.phonology.words import as_stream
 from phonotools.streams import arrays
 from phonotools.streams.columns import locate, with_column
 from phonotools.streams.pieces import distinct_pieces
-from phonotools.streams.spooling import spooled
+from phonotools.streams.stream import spooled
 
 ROWS = {"form": [f"ʃ a {'p' * (i % 3 + 1)}" for i in range(50)], "n": list(map(str, range(50)))}
 
