@@ -1,7 +1,5 @@
 """Adding a tier to a stream of words."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pyarrow as pa
 
@@ -11,16 +9,15 @@ from phonotools.phonology.features import charts
 from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, features_for
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier, TierSpec
-from phonotools.phonology.words import as_words, map_words
-from phonotools.streams.columns import Column, short_name
-from phonotools.streams.reader import Tabular
+from phonotools.phonology.words import map_words
+from phonotools.streams.columns import short_name
 from phonotools.streams.stream import Stream
 
 
 class Projector:
     """Finds a tier in batch after batch, with a policy for segments that have no features."""
 
-    def __init__(self, features: FeatureOption, unknown: str) -> None:
+    def __init__(self, features: FeatureOption = None, unknown: str = "error") -> None:
         check_choice("--unknown", unknown, ("error", "skip"))
         self.source, self.unknown = charts.load_features(features), unknown
         self._skipped: set[str] = set()
@@ -55,20 +52,8 @@ class Projector:
             warn(f"skipped {tokens} of {listing(sorted(self._skipped))}")
 
 
-def add_tier(
-    words: Tabular,
-    spec: str | TierSpec,
-    *,
-    form: Column | None = None,
-    features: FeatureOption = None,
-    vowels: Iterable[str] | None = None,
-    unknown: str = "error",
-) -> Stream:
-    """Add the column `tier:SPEC` for any SPEC but `auto`."""
-    projector = Projector(features, unknown)
-    if isinstance(spec, str):
-        spec = TierSpec.define(spec, projector.source, vowels)
-    stream = as_words(words, form)
+def add_tier(stream: Stream, spec: TierSpec, projector: Projector) -> Stream:
+    """Add the column `tier:SPEC` to a stream from `as_words`."""
     name = short_name(spec.header)
     if name in map(short_name, stream.names):
         raise UsageError(f"the input already has a column {name}; cut it out first")

@@ -46,12 +46,14 @@ def add_tiers(
     A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
     """
     if spec.strip().lower() != "auto":
-        return add_tier(words, spec, form=form, features=features, vowels=vowels, unknown=unknown)
+        projector = Projector(features, unknown)
+        defined = TierSpec.define(spec, projector.source, vowels)
+        return add_tier(as_words(words, form), defined, projector)
     survey = _Survey(features, vowels, unknown)
     stream = read_ahead(survey.watch(as_words(words, form)))
     for tier in (each for each in survey.ranking(stream.source) if each.chosen):
         if locate(stream.names, PREFIX + tier.name) is None:
-            stream = add_tier(stream, TierSpec(tier.name, tier.members))
+            stream = add_tier(stream, TierSpec(tier.name, tier.members), Projector())
         else:
             note(f"the input already has a column {PREFIX}{tier.name}, which is left as it is")
     return stream

@@ -24,9 +24,9 @@ def read_features(path: FilePath, encoding: str | None = None) -> Features:
     with blaming(source.name):
         rows: list[tuple[int, list[str]]] = []
         for block in read_rows(source, None, encoding):
-            block = block[np.flatnonzero(block.filled_widths())]
+            block = block.without_blanks()
             rows += zip(block.lines.tolist(), block.to_lists(), strict=True)
-            check_inventory_size(max(len(rows), int(block.filled_widths().max(initial=0))) - 1)
+            check_inventory_size(max(len(rows), int(block.filled.max(initial=0))) - 1)
         return _features(rows, source.name)
 
 
