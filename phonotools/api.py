@@ -82,25 +82,7 @@ restate = _offer("restate", _restate)
 generate = _offer("generate", _generate, "exclude")
 
 __all__ = [
-    "DataError",
-    "Grammar",
-    "PhonotoolsError",
-    "Report",
-    "UsageError",
-    "evaluate",
-    "generate",
-    "learn",
-    "rank_tiers",
-    "read",
-    "read_features",
-    "read_grammar",
-    "restate",
-    "score",
-    "show",
-    "stability",
-    "sweep",
-    "syllabify",
-    "tier",
-    "write_grammar",
-    "write_table",
+    "DataError", "Grammar", "PhonotoolsError", "Report", "UsageError", "evaluate", "generate",
+    "learn", "rank_tiers", "read", "read_features", "read_grammar", "restate", "score", "show",
+    "stability", "sweep", "syllabify", "tier", "write_grammar", "write_table",
 ]  # fmt: skip
