@@ -9,11 +9,15 @@ import pyarrow.compute as pc
 
 from phonotools.automata.sampling import Words
 from phonotools.factors.windows import EDGE
-from phonotools.grammars.grammar import ILLICIT, LICIT
-from phonotools.messages import DataError, note
+from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
+from phonotools.messages import DataError, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.segments import appearance, describe_unknown
+from phonotools.phonology.words import as_words, map_words
 from phonotools.stimuli.selecting import pair_members
 from phonotools.streams.arrays import Ints, flat, offsets_of
+from phonotools.streams.columns import Column
+from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import BATCH_ROWS
 
 MAX_OUTPUT = 30_000_000  # segments
@@ -59,6 +63,33 @@ def stimuli(
     else:
         note(f"drew {number:,} of {fitting}{', leaving out real words' * bool(len(real))}")
     return _pair_table(forms[:number]) if pairs else forms[:number]
+
+
+def real_words(words: Tabular, form: Column | None, grammar: Grammar, known: set[str]) -> Corpus:
+    """The words of a list. One in another notation would leave out nothing, and is an error."""
+    stream = as_words(words, form)
+    batch = map_words(stream, lambda table, _: table.select(["form"])).collect()
+    corpus = Corpus.of(batch.table["form"])
+    strangers, looks = set(corpus.segments) - known, set(map(appearance, known))
+    with batch.locating():
+        if twins := {each for each in strangers if appearance(each) in looks}:
+            raise DataError(
+                f"the grammar does not know {describe_unknown(twins, known)}; rename them",
+                row=int(corpus.word_of_token[np.argmax(corpus.tokens_in(twins))]),
+            )
+    if not (total := np.count_nonzero(corpus.lengths)):
+        raise DataError("there are no words to leave out; check the file", stream.source)
+    strange = int(np.count_nonzero(corpus.keep_tokens(corpus.tokens_in(strangers)).lengths))
+    if strange and grammar.inventory is not None:
+        problem = f"the grammar does not know {listing(sorted(strangers), 12)}"
+        if 2 * strange > total:
+            raise DataError(
+                f"{problem}, so most of these words could never be left out; "
+                "write them as the grammar does, with pt-read --map or --strip",
+                stream.source,
+            )
+        warn(f"{stream.source}: {problem}; no nonce word can equal {plural(strange, 'word')} here")
+    return corpus
 
 
 def _unreal(drawn: Ints, segments: Sequence[str], pairs: bool, real: pa.Array) -> pa.Table:

@@ -19,8 +19,7 @@ from phonotools.phonology.features.charts import FeatureOption, FeatureSource, l
 from phonotools.phonology.features.table import Bundle
 from phonotools.phonology.segments import describe_unknown, split_segments
 from phonotools.phonology.tiers import parse_vowels
-from phonotools.stimuli.drawing import stimuli
-from phonotools.stimuli.real_words import real_words
+from phonotools.stimuli.drawing import real_words, stimuli
 from phonotools.stimuli.selecting import graded, minimal_pairs, pair_slots
 from phonotools.stimuli.templates import Classifier, Span, Template, parse_span
 from phonotools.streams.columns import Column
