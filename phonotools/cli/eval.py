@@ -18,26 +18,31 @@ def _takes(metavar: str, help: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Study:
-    """The options that go to `evaluate` as they are."""
+class Judging:
+    """The options that turn rows into judged items, here and in pt-show."""
 
-    gold: Annotated[str, _takes("COL", "The column of ratings or labels.")]
     score: Annotated[
-        list[str] | None, _takes("[NAME=]COL", "Test this column, not every score:NAME.")
-    ] = None
-    penalty: Annotated[
-        list[str] | None, _takes("[NAME=]COL", "The same, where lower is better.")
+        list[str] | None, _takes("[NAME=]COL", "This column, not every score:NAME.")
     ] = None
     where: Annotated[
         list[str] | None, _takes("COL=VALUE", "Use only these rows; != for the others.")
     ] = None
     by: Annotated[list[str] | None, _takes("COL", "Average rows into items first.")] = None
-    group: Annotated[str | None, _takes("COL", "Evaluate each group apart.")] = None
-    subject: Annotated[
-        str | None, _takes("COL", "Z-score each subject's ratings, and add the ceiling.")
-    ] = None
+    group: Annotated[str | None, _takes("COL", "Take each group apart.")] = None
+    subject: Annotated[str | None, _takes("COL", "Z-score each subject's ratings.")] = None
     positive: Annotated[
-        list[str] | None, _takes("LABEL", "Classify; this label marks a good word.")
+        list[str] | None, _takes("LABEL", "The judgements are labels, and this is good.")
+    ] = None
+    temperature: Annotated[float | None, _takes("T", "Use exp(score / T) for lines and r.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(Judging):
+    """The options that go to `evaluate` as they are."""
+
+    gold: Annotated[str, _takes("COL", "The column of ratings or labels.")]
+    penalty: Annotated[
+        list[str] | None, _takes("[NAME=]COL", "As --score, where lower is better.")
     ] = None
     threshold: Annotated[
         float | None, _takes("X", "The worst score accepted, instead of the most accurate.")
@@ -50,9 +55,6 @@ class Study:
     regression: Annotated[
         bool, Option("--regression", help="Add the line of ratings on scores.")
     ] = False
-    temperature: Annotated[
-        float | None, _takes("T", "Use exp(score / T) for pearson and the line.")
-    ] = None
     bootstrap: Annotated[
         int | None, _takes("N", "Add intervals and paired differences from N resamples.")
     ] = None
