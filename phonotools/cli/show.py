@@ -8,12 +8,13 @@ from typing import Annotated
 from typer import Option
 
 from phonotools.cli.command import Command
+from phonotools.cli.eval import Judging
 from phonotools.cli.options import Count, Features, File, Form, Output, Reading, choice, given
 from phonotools.messages import UsageError
 
 
 @dataclass(frozen=True)
-class Showing:
+class Showing(Judging):
     """The options that go to `show` as they are."""
 
     view: Annotated[
@@ -38,19 +39,6 @@ class Showing:
     gold: Annotated[
         str | None, Option(metavar="[NAME=]COL", help="Set the scores against these judgements.")
     ] = None
-    score: Annotated[
-        list[str] | None, Option(metavar="[NAME=]COL", help="This column, not every score:NAME.")
-    ] = None
-    where: Annotated[
-        list[str] | None, Option(metavar="COL=VALUE", help="Only these rows; != for the others.")
-    ] = None
-    by: Annotated[list[str] | None, Option(metavar="COL", help="Average rows into items.")] = None
-    group: Annotated[str | None, Option(metavar="COL", help="Mark each group apart.")] = None
-    subject: Annotated[str | None, Option(metavar="COL", help="Z-score each subject.")] = None
-    positive: Annotated[
-        list[str] | None, Option(metavar="LABEL", help="The judgements are labels; this is good.")
-    ] = None
-    temperature: Annotated[float | None, Option(metavar="T", help="Show exp(score / T).")] = None
     labels: Annotated[bool | None, Option("--labels", help="Name a scatter plot's points.")] = None
     metric: Annotated[
         list[str] | None, Option(metavar="NAME,...", help="Only these metrics of an evaluation.")
