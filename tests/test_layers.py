@@ -6,8 +6,8 @@ import pytest
 from helpers import CHECKOUT
 
 LAYERS = ["messages", "streams", "phonology", "dictionaries", "syllables", "factors", "automata"]
-LAYERS += ["tier_search", "grammars", "restating", "stimuli", "learners", "evaluation", "reports"]
-LAYERS += ["api", "__init__", "cli"]
+LAYERS += ["counts", "tier_search", "grammars", "restating", "stimuli", "learners", "evaluation"]
+LAYERS += ["reports", "api", "__init__", "cli"]
 PACKAGE = CHECKOUT / "phonotools"
 
 
