@@ -10,9 +10,9 @@ from phonotools.messages import UsageError
 
 
 def _tier_names() -> list[str]:
-    from phonotools.phonology.tiers import MARGINS, NAMED_CLASSES
+    from phonotools.phonology.tiers import TIER_NAMES
 
-    return [*NAMED_CLASSES, *MARGINS, "all", "auto"]
+    return [*TIER_NAMES, "auto"]
 
 
 def tier(
@@ -20,8 +20,8 @@ def tier(
         str,
         Argument(
             metavar="SPEC",
-            help="vowels, consonants, sibilants, stops..., '[+syll,-long]', '{s ʃ}', onset, coda, "
-            "all, or auto to search for tiers.",
+            help="vowels, sibilants, 'voiced stops'..., '[+syll,-long]', '{s ʃ}', onset, coda, "
+            "stress, tone, cv, vowels/back,round, all, or auto to search for tiers.",
             autocompletion=_tier_names,
         ),
     ],
@@ -29,6 +29,10 @@ def tier(
     *,
     features: Features = None,
     vowels: Vowels = None,
+    diphthongs: Annotated[
+        str | None,
+        Option(metavar="'a i,a u'|all", help="With stress or tone: vowels that are one nucleus."),
+    ] = None,
     unknown: Unknown = None,
     rank: Annotated[
         bool, Option("--rank", help="With auto: list the candidate tiers and their evidence.")
@@ -42,7 +46,10 @@ def tier(
 
     if rank and spec.strip().lower() != "auto":
         raise UsageError("--rank lists the candidates of a search; give auto as the tier")
+    if diphthongs and rank:
+        raise UsageError("--diphthongs is for the tiers stress and tone; drop it")
     options = given(form=form, features=features, vowels=vowels, unknown=unknown)
+    options |= given(diphthongs=diphthongs)
     words = reading.of(file)
     writing.write(rank_tiers(words, **options) if rank else add_tiers(words, spec, **options))
 

@@ -1,36 +1,48 @@
 """Adding a tier to a stream of words."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
+from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import charts
-from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, features_for
+from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, FeatureSource
+from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import describe_unknown
-from phonotools.phonology.tiers import Tier, TierSpec
-from phonotools.phonology.words import map_words
-from phonotools.streams.columns import short_name
+from phonotools.phonology.tiers import PROSODIC, Tier, TierSpec
+from phonotools.phonology.words import as_words, map_words, read_ahead
+from phonotools.streams.columns import Column, short_name, texts
+from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 
 
 class Projector:
     """Finds a tier in batch after batch, with a policy for segments that have no features."""
 
-    def __init__(self, features: FeatureOption = None, unknown: str = "error") -> None:
+    def __init__(self, features: FeatureOption, unknown: str) -> None:
         check_choice("--unknown", unknown, ("error", "skip"))
         self.source, self.unknown = charts.load_features(features), unknown
+        self._is_guessed = features is None
+        self._seen: set[str] = set()
         self._skipped: set[str] = set()
         self._skipped_tokens = 0
 
     def resolve(self, spec: TierSpec, corpus: Corpus) -> Tier:
-        """The tier over a batch's segments. The first words decide the notation."""
+        """The tier over the segments so far. The first words decide the notation."""
+        self._seen.update(corpus.segments)
         if self.source is None and spec.needs_features and corpus.segments:
             self.source = charts.find_notation(corpus.segments)
-        tier, unclassified = spec.resolve(corpus.segments, self.source)
+        if self._is_guessed and spec.needs_features:
+            charts.refuse_spelling(self._seen, spec.name)
+        tier, unclassified = spec.resolve(self._seen, self.source)
         if unclassified and (bad := corpus.tokens_in(unclassified) & tier.examined(corpus)).any():
             if self.unknown == "error":
-                chart = features_for(corpus.segments, self.source)
+                chart = charts.features_for(corpus.segments, self.source)
                 raise DataError(
                     f"{chart.source} cannot classify "
                     f"{describe_unknown(corpus.used_segments(bad), chart.segments)}; give --vowels "
@@ -52,21 +64,70 @@ class Projector:
             warn(f"skipped {tokens} of {listing(sorted(self._skipped))}")
 
 
-def add_tier(stream: Stream, spec: TierSpec, projector: Projector) -> Stream:
-    """Add the column `tier:SPEC` to a stream from `as_words`."""
-    name = short_name(spec.header)
+def add_tier(
+    words: Tabular,
+    spec: str | TierSpec,
+    form: Column | None = None,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    diphthongs: str | Iterable[str] | None = None,
+    unknown: str = "error",
+) -> Stream:
+    """Add the column `tier:SPEC` for any SPEC but `auto`."""
+    projector = Projector(features, unknown)
+    tier = TierSpec.define(spec, projector.source, vowels) if isinstance(spec, str) else spec
+    if diphthongs is not None and tier.name not in PROSODIC:
+        raise UsageError("--diphthongs is for the tiers stress and tone; drop it")
+    stream = as_words(words, form)
+    name = short_name(tier.header)
     if name in map(short_name, stream.names):
         raise UsageError(f"the input already has a column {name}; cut it out first")
+    if charts.is_universal(
+        projector.source
+    ):  # the header is to list this language's segments alone
+        stream, inventory = _with_inventory(stream)
+        tier = TierSpec(tier.name).listing(charts.features_for(inventory, projector.source))
+    if tier.name in PROSODIC:
+        tier = replace(tier, diphthongs=_diphthongs(diphthongs, stream, tier, projector.source))
     kept: set[str] = set()
 
     def project(table: pa.Table, corpus: Corpus) -> pa.Table:
-        projected = projector.resolve(spec, corpus).project(corpus)
+        resolved = projector.resolve(tier, corpus)
+        projected = resolved.rewrite(corpus) if resolved.rewrites else resolved.project(corpus)
         kept.update(projected.used_segments())
-        return table.append_column(spec.header, projected.strings)
+        return table.append_column(tier.header, projected.strings)
 
     def report() -> None:
-        say = note if kept else warn
-        say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{projector.reading}")
+        if tier.name in PROSODIC and kept <= {prosody.UNMARKED}:
+            warn(f"no word marks {tier.name}, so {name} only counts syllables{projector.reading}")
+        else:
+            say = note if kept else warn
+            say(f"{name} kept {listing(sorted(kept), 200) or 'no segment'}{projector.reading}")
         projector.report_skipped()
 
     return map_words(stream, project).finally_(report)
+
+
+def _with_inventory(words: Stream) -> tuple[Stream, list[str]]:
+    """Read all the words, and give them again with their segments."""
+    segments: set[str] = set()
+
+    def watch(table: pa.Table, corpus: Corpus) -> pa.Table:
+        segments.update(corpus.segments)
+        return table
+
+    return read_ahead(map_words(words, watch)), sorted(segments)
+
+
+def _diphthongs(
+    option: str | Iterable[str] | None, words: Stream, tier: TierSpec, features: FeatureSource
+) -> tuple[Pair, ...]:
+    """The pairs of vowels that are one nucleus: the user's, or those of the first divided words."""
+    if option is not None:
+        runs = prosody.parse_diphthongs(option) or [[prosody.ANY_VOWEL] * 2]
+        return tuple(dict.fromkeys(pair for run in runs for pair in pairwise(run)))
+    first = words.first.table
+    divided = Corpus.of(texts(first["syllables" if "syllables" in words.names else "form"]))
+    vowels = tier.resolve(divided.segments, features)[0].vowels
+    found = prosody.diphthongs_in(divided, vowels)
+    return tuple(pair for pair in found if not prosody.is_diphthong(*pair))

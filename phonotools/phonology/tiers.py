@@ -3,48 +3,96 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
-from phonotools.messages import DataError, UsageError
+from phonotools.messages import DataError, UsageError, listing
+from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features import ipa
 from phonotools.phonology.features.charts import FeatureSource, features_for
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.letters import Values, parse_values
+from phonotools.phonology.features.named import NAMED_CLASSES, class_members, is_class_name
+from phonotools.phonology.features.table import SIGN_OF, Features
+from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
+from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import short_name
 
 PREFIX = "tier:"
 MARGINS = ("onset", "coda")
-NAMED_CLASSES = {
-    "vowels": "[+syllabic]",
-    "consonants": "[-syllabic]",
-    "obstruents": "[-sonorant]",
-    "sonorants": "[-syllabic,+sonorant]",
-    "stops": "[-sonorant,-continuant]",
-    "sibilants": "[+strident,+coronal]",
-    "fricatives": "[-sonorant,+continuant]",
-    "nasals": "[-syllabic,+nasal]",
-    "liquids": "[+consonantal,+approximant]",
-    "glides": "[-syllabic,-consonantal,+sonorant]",
-    "labials": "[-syllabic,+labial]",
-    "coronals": "[-syllabic,+coronal]",
-    "dorsals": "[-syllabic,+dorsal]",
-}
-NEED_ONLY_VOWELS = ("vowels", "consonants", *MARGINS)
+PROSODIC = (STRESS, TONE)
+BUILT_ON_VOWELS = (*MARGINS, *PROSODIC, "cv")  # their lists hold the vowels, not their members
+NEED_ONLY_VOWELS = ("vowels", "consonants", *BUILT_ON_VOWELS)
+TIER_NAMES = (*NAMED_CLASSES, *BUILT_ON_VOWELS, "all")
 
-# Length, stress, nasality and tone, in NFD: a listed vowel that bears them is still a vowel.
-_PROSODY = re.compile("[:ːˑˈˌ0-9⁰¹²³⁴-⁹˥-˩\u0300-\u0304\u030b\u030c\u030f\u1dc4-\u1dc9]")
+_LIST_OR_BUNDLE = re.compile(r"\[\s*\^?([-+−0][^,\s\]]+[,\s]*)*\]|\{.*\S.*\}")
+_REDUCED = re.compile(r"(.*\S) ?/ ?(\w[\w, ]*)")  # vowels/back,round
+_TIE = "‿"  # between the vowels of a diphthong, in a header
+_FIXED_FEATURES = {
+    STRESS: {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"},
+    "cv": {"C": "-syllabic", "V": "+syllabic"},
+}
 
 
 @dataclass(frozen=True)
 class Tier:
-    """A projection onto `members`; an onset or coda also stops at the nearest of `vowels`."""
+    """A projection onto `members`; an onset or coda also stops at the nearest of `vowels`.
+
+    The members of a tier that rewrites are symbols. Stress and tone have one for each nucleus,
+    which `vowels` and `diphthongs` define; the others, one for each segment in `rewriting`.
+    """
 
     name: str
     members: tuple[str, ...]
     vowels: tuple[str, ...] = ()
+    diphthongs: tuple[Pair, ...] = ()
+    rewriting: tuple[Pair, ...] = ()  # (segment, symbol)
+
+    @property
+    def rewrites(self) -> bool:
+        return self._is_prosodic or bool(self.rewriting)
+
+    @property
+    def _is_prosodic(self) -> bool:
+        """A plain list of segments may be called stress too, but has no vowels, nor a 0."""
+        return self.name in PROSODIC and (bool(self.vowels) or prosody.UNMARKED in self.members)
+
+    @property
+    def segments(self) -> tuple[str, ...]:
+        """The segments of words that the tier's definition names."""
+        return self.vowels if self._is_prosodic else (*(self.symbols or ()), *self.vowels)
+
+    @property
+    def symbols(self) -> dict[str, str] | None:
+        """The member that each segment becomes; None if that depends on its neighbours."""
+        if self.rewrites:
+            return dict(self.rewriting) or None
+        return dict(zip(self.members, self.members, strict=True))
+
+    @cached_property
+    def features(self) -> Features | None:
+        """The features of the symbols, if the tier rewrites."""
+        if not self.rewrites:
+            return None
+        rows = {symbol: self._values_of(symbol) for symbol in self.members}
+        names = dict.fromkeys(name for values in rows.values() for name in values)
+        return Features.of(rows, tuple(names), f"the tier {self.name}").with_twins_apart()
+
+    def _values_of(self, symbol: str) -> Values:
+        if self.name == TONE:
+            return ipa.tone_features(symbol.translate(str.maketrans("HML", "˦˧˨", "x0")))
+        return parse_values(
+            _FIXED_FEATURES.get(self.name, {}).get(symbol, symbol).replace(",", " ")
+        )
+
+    def showing(self, marks: Iterable[str]) -> "Tier":
+        """The same tier with these marks on it, for a row that names them."""
+        return replace(self, members=tuple(dict.fromkeys([*self.members, *sorted(marks)])))
 
     def examined(self, corpus: Corpus) -> Mask:
         """The tokens that the projection looks at: all, or those outside the nearest vowel."""
@@ -58,24 +106,73 @@ class Tier:
 
     def project(self, corpus: Corpus) -> Corpus:
         """The words on this tier, coded by its members."""
+        if self.rewrites:
+            corpus = self.rewrite(corpus)
+            if strange := set(corpus.used_segments()).difference(self.members):
+                raise DataError(
+                    f"the tier {self.name} has no symbol {listing(sorted(strange))}; "
+                    "write that syllable as the grammar's own words do",
+                    row=int(corpus.word_of_token[np.argmax(corpus.tokens_in(strange))]),
+                )
         if self.name in MARGINS:
             corpus = corpus.keep_tokens(self.examined(corpus))
         if not set(corpus.segments) <= set(self.members):
             corpus = corpus.keep_tokens(corpus.tokens_in(self.members))
         return corpus.over(self.members)
 
+    def rewrite(self, corpus: Corpus) -> Corpus:
+        """The words as symbols. Two tones in a syllable make one that may be no member."""
+        if not self._is_prosodic:
+            symbols = dict(self.rewriting)
+            return corpus.substitute([symbols.get(each, "").split() for each in corpus.segments])
+        nuclear = corpus.tokens_in(self.vowels)
+        starts = prosody.nucleus_starts(corpus, nuclear, self.diphthongs)
+        return (prosody.stresses if self.name == STRESS else prosody.tones)(corpus, nuclear, starts)
+
+    def keys(self) -> dict[str, str]:
+        """The tier as lines of a grammar's header."""
+        lines = {
+            "tier": self.members,
+            "vowels": self.vowels,
+            "diphthongs": tuple(map(_TIE.join, self.diphthongs)),
+            "symbols": tuple(map("=".join, self.rewriting)),
+        }
+        always = ("tier", "vowels") if self.name in MARGINS else ("tier",)
+        return {f"{k}:{self.name}": " ".join(v) for k, v in lines.items() if v or k in always}
+
+    @classmethod
+    def from_keys(cls, header: dict[str, str]) -> tuple["Tier", ...]:
+        """Take the tiers' lines out of a grammar's header."""
+
+        def take(key: str) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(split_segments(header.pop(key, ""))))
+
+        names = [key.removeprefix(PREFIX) for key in header if key.startswith(PREFIX)]
+        return tuple(
+            cls(
+                name,
+                take(PREFIX + name),
+                take(f"vowels:{name}"),
+                _pairs(take(f"diphthongs:{name}"), _TIE),
+                _pairs(take(f"symbols:{name}"), "="),
+            )
+            for name in names
+        )
+
 
 @dataclass(frozen=True)
 class TierSpec:
     """A tier as its column's header defines it, for any inventory.
 
-    `listed` holds its members or, for an onset or a coda, the vowels. If `negated`, it holds
-    the segments that are not members, which is all that --vowels tells of the consonants.
+    `listed` holds its members; or the vowels, for a tier that is built on them; or, for a reduced
+    tier, items like `a=+back,-round`. If `negated`, it holds the segments that are not members,
+    which is all that --vowels tells of the consonants.
     """
 
     name: str
     listed: tuple[str, ...] | None = None
     negated: bool = False
+    diphthongs: tuple[Pair, ...] = ()
 
     @classmethod
     def define(
@@ -88,7 +185,7 @@ class TierSpec:
         if not tier.is_valid:
             raise UsageError(
                 f"'{spec}' is not a tier; give a bundle like '[+syll,-long]', a list like "
-                f"'{{s ʃ}}', or one of {', '.join([*NAMED_CLASSES, *MARGINS, 'all', 'auto'])}"
+                f"'{{s ʃ}}', a name like 'high vowels', or one of {', '.join(TIER_NAMES)}, auto"
             )
         if vowels is not None:
             if features is not None or name not in NEED_ONLY_VOWELS:
@@ -99,9 +196,14 @@ class TierSpec:
             return cls(name, parse_vowels(vowels), negated=name == "consonants")
         if features is not None and not tier.needs_features:
             raise UsageError(f"the tier {name} does not depend on --features; drop it")
-        if isinstance(features, Features):
-            return cls(name, tuple(sorted(features.members(tier._bundle))))
-        return tier
+        return tier.listing(features) if isinstance(features, Features) else tier
+
+    def listing(self, table: Features) -> "TierSpec":
+        """The same tier, with all that the table says of it in its list."""
+        if _REDUCED.fullmatch(self.name):
+            return replace(self, listed=tuple(map("=".join, self._reduced(table.segments, table))))
+        name = "vowels" if self.name in BUILT_ON_VOWELS else self.name
+        return replace(self, listed=_sorted(class_members(name, table)))
 
     @classmethod
     def of_header(cls, header: str) -> "TierSpec":
@@ -109,6 +211,10 @@ class TierSpec:
         rest = header[len(name) :]
         listed = tuple(split_segments(rest.partition("=")[2])) if rest else None
         tier = cls(name.removeprefix(PREFIX), listed, rest.startswith("!"))
+        if tier.name in PROSODIC and listed:
+            vowels = tuple(each for each in listed if _TIE not in each)
+            tied = _pairs([each for each in listed if _TIE in each], _TIE)
+            tier = replace(tier, listed=vowels or None, diphthongs=tied)
         if not tier.is_valid:
             raise DataError(
                 f"the header '{header}' does not say how to project new words; make the column "
@@ -118,50 +224,84 @@ class TierSpec:
 
     @property
     def header(self) -> str:
-        listed = "" if self.listed is None else f"{'!' * self.negated}={' '.join(self.listed)}"
-        return PREFIX + self.name + listed
+        if self.listed is None and not self.diphthongs:
+            return PREFIX + self.name
+        items = " ".join([*(self.listed or ()), *map(_TIE.join, self.diphthongs)])
+        return f"{PREFIX}{self.name}{'!' * self.negated}={items}"
 
     @property
     def is_valid(self) -> bool:
-        known = self.name in (*NAMED_CLASSES, *MARGINS, "all") or self.listed is not None
-        return known or bool(
-            re.fullmatch(r"\[\s*\^?([-+−0][^,\s\]]+[,\s]*)*\]|\{.*\S.*\}", self.name)
-        )
+        if reduced := _REDUCED.fullmatch(self.name):
+            return reduced[1] not in BUILT_ON_VOWELS and TierSpec(reduced[1]).is_valid
+        is_named = self.name in TIER_NAMES or is_class_name(self.name)
+        return is_named or self.listed is not None or bool(_LIST_OR_BUNDLE.fullmatch(self.name))
+
+    @property
+    def rewrites(self) -> bool:
+        return self.name in (*PROSODIC, "cv") or bool(_REDUCED.fullmatch(self.name))
 
     @property
     def needs_features(self) -> bool:
-        return self.listed is None and self.name != "all" and not self.name.startswith("{")
-
-    @property
-    def _bundle(self) -> Bundle:
-        return Bundle.parse(
-            NAMED_CLASSES.get("vowels" if self.name in MARGINS else self.name, self.name)
-        )
+        return self.listed is None and self.name != "all" and not self.name.endswith("}")
 
     def resolve(
         self, segments: Collection[str], features: FeatureSource = None
     ) -> tuple[Tier, set[str]]:
         """The tier over an inventory, and the segments that `features` cannot classify."""
-        classified = set(segments)
+        is_told = self.name in NEED_ONLY_VOWELS and (self.negated or self.name != "consonants")
+        told = self.listed if is_told else None  # the vowels
+        marks = marks_among(segments, features, told)
+        known = set(segments)
+        table = Features.of({}, ())
         if self.needs_features or isinstance(features, Features):
             table = features_for(segments, features)
-            classified.intersection_update(table.segments)
-        others = classified
-        if self.needs_features:
-            chosen = classified.intersection(table.members(self._bundle))
-            if self.name in MARGINS:  # a tone is no consonant
-                others = classified.difference(table.members(Bundle(((0, "syllabic"),))))
-        elif self.listed is None:
-            chosen = classified if self.name == "all" else set(self.name[1:-1].split())
-        elif self.name in NEED_ONLY_VOWELS and (self.negated or self.name != "consonants"):
-            chosen = vowels_among(classified, self.listed)
-            others = {each for each in classified if _PROSODY.sub("", each) or each.isascii()}
-        else:
-            chosen = set(self.listed)
-        unclassified = set(segments) - classified
+            known &= {*table.segments, *marks}
+        unclassified = set(segments) - known
+        if _REDUCED.fullmatch(self.name):
+            pairs = self._reduced(known, table) if self.listed is None else _pairs(self.listed, "=")
+            return _rewriting(self.name, pairs), unclassified
+        if told is not None:
+            vowels = vowels_among(known, told)
+            return self._built_on(vowels, known - vowels - marks.keys(), known), unclassified
+        if self.name in BUILT_ON_VOWELS:
+            vowels, others = (known & {*class_members(c, table)} for c in ("vowels", "consonants"))
+            return self._built_on(vowels, others, known), unclassified
+        if self.listed is not None or self.name.startswith("{"):
+            listed = self.name[1:-1].split() if self.listed is None else self.listed
+            return Tier(self.name, _sorted(set(listed))), unclassified
+        members = known if self.name == "all" else known & {*class_members(self.name, table)}
+        return Tier(
+            self.name, _sorted(members - transparent_among(segments, features))
+        ), unclassified
+
+    def _built_on(self, vowels: set[str], consonants: set[str], inventory: set[str]) -> Tier:
         if self.name in MARGINS:
-            return Tier(self.name, _sorted(others - chosen), _sorted(chosen)), unclassified
-        return Tier(self.name, _sorted(others - chosen if self.negated else chosen)), unclassified
+            return Tier(self.name, _sorted(consonants), _sorted(vowels))
+        if self.name == "cv":
+            return _rewriting("cv", [*product(consonants, "C"), *product(vowels, "V")])
+        if self.name not in PROSODIC:
+            return Tier(self.name, _sorted(consonants if self.negated else vowels))
+        mark_of = prosody.stress_of if self.name == STRESS else prosody.tone_of
+        marks = {each: mark_of(each) or prosody.UNMARKED for each in _sorted(inventory | vowels)}
+        members = prosody.STRESSES if self.name == STRESS else {prosody.UNMARKED, *marks.values()}
+        tier = Tier(self.name, _sorted(members), _sorted(vowels), self.diphthongs)
+        # If each vowel is a syllable and bears its own mark, no symbol depends on its neighbours.
+        glides = vowels.intersection(prosody.OFFGLIDES)
+        joins = self.diphthongs or any(prosody.is_diphthong(*p) for p in product(vowels, glides))
+        if joins or any(map(mark_of, inventory - vowels)):
+            return tier
+        return replace(tier, rewriting=tuple((each, marks[each]) for each in tier.vowels))
+
+    def _reduced(self, segments: Collection[str], table: Features) -> list[Pair]:
+        """Each segment of the tier before the slash, with its values of the features after it."""
+        base, _, names = self.name.rpartition("/")
+        members = set(TierSpec(base.strip()).resolve(segments, table)[0].members)
+        columns = {name: table.values[:, table.index(name)] for name in re.findall(r"\w+", names)}
+        return [
+            (segment, ",".join(SIGN_OF[values[i]] + name for name, values in columns.items()))
+            for i, segment in enumerate(table.segments)
+            if segment in members
+        ]
 
 
 def parse_vowels(vowels: Iterable[str]) -> tuple[str, ...]:
@@ -174,9 +314,16 @@ def parse_vowels(vowels: Iterable[str]) -> tuple[str, ...]:
 
 def vowels_among(segments: Iterable[str], listed: Collection[str]) -> set[str]:
     """The listed vowels, and those segments that are a listed vowel with prosodic marks."""
-    bare = {unicodedata.normalize("NFD", vowel) for vowel in listed}
-    marked = (s for s in segments if _PROSODY.sub("", unicodedata.normalize("NFD", s)) in bare)
-    return {*listed, *marked}
+    plain = {unicodedata.normalize("NFD", vowel) for vowel in listed}
+    return {*listed, *(each for each in segments if prosody.bare(each) in plain)}
+
+
+def _rewriting(name: str, pairs: Collection[Pair]) -> Tier:
+    return Tier(name, _sorted({symbol for _, symbol in pairs}), rewriting=tuple(sorted(pairs)))
+
+
+def _pairs(items: Iterable[str], joiner: str) -> tuple[Pair, ...]:
+    return tuple(item.rpartition(joiner)[::2] for item in items)
 
 
 def _sorted(segments: Iterable[str]) -> tuple[str, ...]:

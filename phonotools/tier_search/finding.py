@@ -1,16 +1,20 @@
 """Tiers for a stream of words: the one that is named, or those that a search finds."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.charts import FeatureOption, features_for
+from phonotools.phonology.features.charts import UMLAUTS, FeatureOption, features_for, umlaut_advice
+from phonotools.phonology.features.named import class_members, is_class_name
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.hashing import word_hashes
+from phonotools.phonology.marks import MORPHEME, WORD, marks_among
 from phonotools.phonology.projection import Projector, add_tier
+from phonotools.phonology.prosody import without_prosody
 from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
 from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
 from phonotools.streams.arrays import Floats, Ints
@@ -37,23 +41,26 @@ def add_tiers(
     form: Column | None = None,
     features: FeatureOption = None,
     vowels: Iterable[str] | None = None,
+    diphthongs: str | Iterable[str] | None = None,
     unknown: str = "error",
 ) -> Stream:
     """Add the column `tier:SPEC`, which holds each word's segments on that tier.
 
     `spec` is a name such as `vowels`, a feature bundle, a list in braces, `onset`, `coda` or
-    `all`; `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
+    `all`. `stress`, `tone`, `cv` and the like of `vowels/back,round` write symbols in their place.
+    `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
     A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
     """
     if spec.strip().lower() != "auto":
-        projector = Projector(features, unknown)
-        defined = TierSpec.define(spec, projector.source, vowels)
-        return add_tier(as_words(words, form), defined, projector)
+        return add_tier(words, spec, form, features, vowels, diphthongs, unknown)
+    if diphthongs is not None:
+        raise UsageError("--diphthongs is for the tiers stress and tone; drop it")
     survey = _Survey(features, vowels, unknown)
     stream = read_ahead(survey.watch(as_words(words, form)))
     for tier in (each for each in survey.ranking(stream.source) if each.chosen):
         if locate(stream.names, PREFIX + tier.name) is None:
-            stream = add_tier(stream, TierSpec(tier.name, tier.members), Projector())
+            listed = tier.members if is_class_name(tier.name) else None
+            stream = add_tier(stream, TierSpec(tier.name, listed))
         else:
             note(f"the input already has a column {PREFIX}{tier.name}, which is left as it is")
     return stream
@@ -140,7 +147,7 @@ class _Survey:
         corpus = Corpus.of(self.sample, self.counts)
         corpus = corpus.take(corpus.offsets[1:] <= MAX_TOKENS)
         with blaming(source):
-            found = search(corpus, self._features())
+            found = self._search(corpus)
         is_sample = len(corpus) == MAX_WORDS or len(corpus) < len(self.sample)
         words = "a sample of " * is_sample + plural(len(corpus), "distinct word")
         words += self.projector.reading
@@ -150,11 +157,38 @@ class _Survey:
             warn(f"none: there is no evidence for a tier in {words}")
         return found
 
-    def _features(self) -> Features:
-        segments = sorted(self.segments)
+    def _search(self, words: Corpus) -> list[RankedTier]:
+        """Search among segments alone: stress and tone would split each vowel's counts."""
+        source = self.projector.source
+        marks = marks_among(self.segments | {*words.segments}, source, self.vowels)
+        sounds = sorted(self.segments - marks.keys())
+        plain: dict[str, list[str]] = {m: [] for m in marks if marks[m] not in (MORPHEME, WORD)}
+        if not isinstance(source, str):
+            return search(_substituted(words, plain), self._given_features(sounds))
+        if is_spelt := umlaut_advice(sounds) is not None:
+            warn("these words look like a spelling, so the search takes ä ö ü for æ ø y")
+        inventory = _chart(sounds, source, is_spelt)
+        plain |= {each: [without_prosody(each)] for each in class_members("vowels", inventory)}
+        words = _substituted(words, plain)
+        sounds = [each for each in words.segments if each not in marks]
+        return search(words, _chart(sounds, source, is_spelt), inventory)
+
+    def _given_features(self, segments: list[str]) -> Features:
         if self.vowels is None:
             return features_for(segments, self.projector.source)
         vowels = TierSpec("vowels", self.vowels).resolve(segments)[0].members
         consonants = TierSpec("consonants", self.vowels, True).resolve(segments)[0].members
         values = np.repeat(np.array([[1], [-1]], np.int8), [len(vowels), len(consonants)], axis=0)
         return Features(vowels + consonants, ("syllabic",), values, "--vowels")
+
+
+def _substituted(words: Corpus, replacements: dict[str, list[str]]) -> Corpus:
+    return words.substitute([replacements.get(each, [each]) for each in words.segments])
+
+
+def _chart(segments: list[str], notation: str, is_spelt: bool) -> Features:
+    table = features_for(segments, notation)
+    if not is_spelt:
+        return table
+    read = [each.translate(str.maketrans(UMLAUTS)) for each in table.segments]
+    return replace(features_for(read, notation).over(read), segments=table.segments, source="")

@@ -5,17 +5,17 @@ cost of having looked for them. phonotools-models(7) gives the reason for each c
 """
 
 import math
-from contextlib import suppress
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from phonotools.messages import DataError, progress
+from phonotools.messages import progress
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.classes import natural_classes
-from phonotools.phonology.features.table import Bundle, Features
-from phonotools.phonology.tiers import NAMED_CLASSES
+from phonotools.phonology.features.classes import Classes, natural_classes
+from phonotools.phonology.features.named import class_members, is_class_name, named_classes
+from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Floats, Mask, first_rows, row_numbers
 from phonotools.tier_search.local_model import LocalModel
 
@@ -24,11 +24,13 @@ ORDINARY = 0.7  # an O/E that any lexicon shows, from which a gap's evidence is 
 GAP_FLOOR = 0.002  # per pair on the tier: lesser gaps abound in all large lexicons
 TIER_COST = 0.01  # per pair on the tier: a wider tier must explain more
 FALSE_FINDS = 0.001  # the chance of a find that is allowed to noise
-VOWEL_PREFERENCE = 1.1  # in a near tie the vowels beat a part of them
+# In a near tie, the class that is simpler to say wins.
+ADJECTIVE_PREFERENCE = 0.8  # for each, as in "voiced stops"
+VOWEL_ADJECTIVE_PREFERENCE = 0.9  # neutral vowels are common, and leaving them out gains little
+UNNAMED_PREFERENCE = 0.5
 FURTHER_TIER = 0.02  # the share of the best tier's evidence that another needs to be chosen
 
-TIER_FEATURES = 3
-SIDE_FEATURES = 2
+MAX_FEATURES = 2  # in the bundle of a class that has no name, or of a side
 MAX_SIDES = 64  # besides single segments
 MIN_TOKENS = 5  # a rarer segment tells nothing, so it follows its features
 COMMON_SEGMENTS = 128
@@ -57,39 +59,44 @@ class RankedTier:
 
 
 class _Class(NamedTuple):
-    name: str
-    bundle: Bundle
-    size: int  # the features in its bundle, or 0 if it has a name
+    spec: str  # a name or a bundle
+    sort: int  # its adjectives, or -1 if it has no name
+    preference: float
     mask: Mask
 
 
-def search(words: Corpus, features: Features) -> list[RankedTier]:
-    """The classes with any evidence, best first; of equals, the one with the simpler name.
+def search(
+    words: Corpus, features: Features, inventory: Features | None = None
+) -> list[RankedTier]:
+    """The classes with any evidence, best first. One with no name is called by its members.
 
     A class is chosen unless it overlaps one that is, or is slight beside the best.
+    Its members are those of `inventory` that fit it, if the words stand for a richer one.
     """
     words = _with_common_segments(words, features)
     if len(words.segments) == 1:
         return []
-    classes = _classes(features.over(words.segments[:-1]))
-    peers = np.bincount([each.size for each in classes])
-    sides = np.array([each.mask for each in classes if each.size <= SIDE_FEATURES])
+    common = features.over(words.segments[:-1]).without_twin_features()
+    bundled = natural_classes(common, MAX_FEATURES)
+    sides = np.pad(bundled.members, ((0, 0), (0, 1)))
+    classes = _classes(common, bundled)
+    peers = Counter(each.sort for each in classes)
     none = np.zeros(len(words.segments), bool)
-    model = LocalModel(words, next((c.mask for c in classes if c.name == "vowels"), none))
+    model = LocalModel(words, next((c.mask for c in classes if c.spec == "vowels"), none))
     found = []
-    for name, bundle, size, mask in progress(classes, "searching"):
+    for spec, sort, preference, mask in progress(classes, "searching"):
         if mask[:-1].all():  # the whole word is no tier
             continue
         observed, expected = model.pairs(mask)
         segments = np.array(words.segments, object)[mask]
         avoided = find_avoidances(observed, expected, sides[:, mask], tuple(segments))
-        # Each size of bundle has an equal share of the false finds, so simple classes cost less.
-        cost = math.log(peers[size] * (TIER_FEATURES + 1) / FALSE_FINDS)
+        # Each sort of class has an equal share of the false finds, so the few simple cost less.
+        cost = math.log(peers[sort] * len(peers) / FALSE_FINDS)
         evidence = sum(each.evidence for each in avoided) - cost - TIER_COST * float(expected.sum())
         if evidence > 0:
-            evidence *= VOWEL_PREFERENCE if name == "vowels" else 1
-            members = tuple(sorted(features.members(bundle)))
-            found.append(RankedTier(name, members, evidence, avoided))
+            members = tuple(sorted(class_members(spec, inventory or features)))
+            name = spec if is_class_name(spec) else f"{{{' '.join(members)}}}"
+            found.append(RankedTier(name, members, evidence * preference, avoided))
     return mark_chosen(sorted(found, key=lambda each: -round(each.evidence, 6)))
 
 
@@ -139,17 +146,26 @@ def _with_common_segments(words: Corpus, features: Features) -> Corpus:
     return replace(words, segments=segments, values=codes.take(words.values))
 
 
-def _classes(features: Features) -> list[_Class]:
+def _classes(features: Features, bundled: Classes) -> list[_Class]:
     """Each class once, by its name if it has one. A mask ends with the merged rare segments."""
-    unnamed = {str(each): each for each in natural_classes(features, TIER_FEATURES).bundles}
-    named = {name: Bundle.parse(text) for name, text in NAMED_CLASSES.items()}
+    named = [
+        _Class(name, name.count(" "), _preference(name), mask)
+        for name, mask in named_classes(features)
+    ]
+    unnamed = [
+        _Class(str(bundle), -1, UNNAMED_PREFERENCE, mask)
+        for bundle, mask in zip(bundled.bundles, bundled.members, strict=True)
+    ]
     classes: dict[bytes, _Class] = {}
-    for name, bundle in (named | unnamed).items():
-        with suppress(DataError):  # the table lacks a feature of a named class
-            if (mask := np.append(features.mask(bundle), False)).any():
-                size = 0 if name in named else len(bundle.values)
-                classes.setdefault(mask.tobytes(), _Class(name, bundle, size, mask))
+    for each in named + unnamed:
+        classes.setdefault(each.mask.tobytes(), each._replace(mask=np.append(each.mask, False)))
     return list(classes.values())
+
+
+def _preference(name: str) -> float:
+    *adjectives, noun = name.split()
+    each = VOWEL_ADJECTIVE_PREFERENCE if noun == "vowels" else ADJECTIVE_PREFERENCE
+    return each ** len(adjectives)
 
 
 def mark_chosen(ranked: list[RankedTier]) -> list[RankedTier]:

@@ -6,6 +6,8 @@ import unicodedata
 import pytest
 
 from phonotools.phonology.features import arpabet, ipa
+from phonotools.phonology.features.articulation import articulation
+from phonotools.phonology.features.charts import features_for
 from phonotools.phonology.features.letters import LETTERS, parse_values
 
 ARPABET_VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
@@ -35,7 +37,11 @@ def members(chart, values, segments):
         ("+labial", "p b f v m w y o u"),
         ("+coronal -anterior", "tʃ dʒ ʃ ʒ"),
         ("+syllabic +high", "i y ɪ ɯ u"),
-        ("+syllabic -front -back", "ə a"),
+        ("+syllabic +back", "ə a ɑ o ɯ u"),
+        ("+central", "ə a"),
+        ("-atr", "ɪ ɛ ə a ɑ"),
+        ("+dental", "θ"),
+        ("+labiodental", "f v"),
         ("+syllabic -tense", "ɪ ɛ ə"),
     ],
 )
@@ -57,8 +63,13 @@ def test_ipa_natural_classes(values, expected):
         ("tt tː ttʃ t͡ʃː tʃtʃ", "-syllabic -continuant +long"),
         ("k' kʼ ʧ' ɓ", "+glottalized -continuant"),
         ("mb nd ŋg ⁿd ndʒ ŋmgb", "+nasal -sonorant -continuant"),
-        ("kp k͡p ɡ͡b ŋm kʷ", "+labial +dorsal -continuant"),
+        ("kp k͡p ɡ͡b ŋm", "+labial +dorsal -continuant"),
         ("pf tɬ kx ʈʂ tɕʰ", "-continuant +delayed_release"),
+        ("tˤ mʲ ɫ sˠ ɕ ħ", "-dorsal"),
+        ("kʷ tʷ", "+round -labial"),
+        ("ɯ̟ᵝ ɨᵝː əʶː a1 a55 ˤɛ u͍", "+syllabic -consonantal"),
+        ("tˢ tˢʰ", "-continuant +delayed_release +strident"),
+        ("ɰᵝ m̃ t̠͡ɹ̠ ɺ̢ ᶢǃʱ kˣ p͡t d͡ʙ", "-syllabic"),
         ("ç", "+continuant -voice +dorsal"),
     ],
 )
@@ -80,13 +91,15 @@ def test_common_phonemes_have_distinct_rows():
     assert len({frozenset(features(s).items()) for s in segments}) == len(segments)
 
 
-@pytest.mark.parametrize("token", ["˧˥", "⁵⁵", "˦ˀ˥", "ˈ", "'", ".", "+", "‿", "\u0303"])
+@pytest.mark.parametrize(
+    "token", ["˧˥", "⁵⁵", "˦ˀ˥", "˧˩̤", "55", "#", "ˈ", "'", ".", "+", "‿", "\u0303"]
+)
 def test_tones_and_boundaries_are_neither_vowel_nor_consonant(token):
-    assert features(token) == {}
+    assert "syllabic" not in features(token)
 
 
 def test_spellings_are_not_guessed_at():
-    spellings = "zh sh ch th ph ny ng nj ni si dzi cs sz st A W N š ć ñ ş ẹ # @ 1 _ ː ˀ"
+    spellings = "zh sh ch th ph ny ng nj ni si dzi cs sz st A W N š ć ñ ş ẹ @ ː ˀ"
     assert [s for s in ["", *spellings.split()] if features(s) is not None] == []
 
 
@@ -94,9 +107,10 @@ def test_any_string_is_classified_in_full_or_not_at_all():
     rng = random.Random(0)
     characters = [*LETTERS, *"ːʰʲʷ'ˈⁿ˥.\u0361\u0303\u0301\u0329\u032f\u031e" * 5]
     rows = [features("".join(rng.choices(characters, k=rng.randint(1, 5)))) for _ in range(3000)]
-    assert sum(map(bool, rows)) > 500
-    for row in filter(None, rows):
-        assert {"syllabic", "long"} <= row.keys() <= set(ipa.NAMES)
+    sounds = [row for row in rows if row and "syllabic" in row]
+    assert len(sounds) > 500
+    for row in sounds:
+        assert {"long"} <= row.keys() <= set(ipa.NAMES)
         assert set(row.values()) <= {1, -1}
 
 
@@ -129,8 +143,46 @@ def test_other_tokens_are_not_arpabet(token):
     assert arpabet.features_of(token) is None
 
 
-@pytest.mark.parametrize("chart", [ipa, arpabet])
-def test_the_usual_abbreviations_are_unique_prefixes(chart):
+@pytest.mark.parametrize("notation", ["ipa", "arpabet"])
+def test_the_usual_abbreviations_name_features(notation):
     usual = "syll son cont cons voi nas strid lab cor dors ant high low back round long lat approx"
+    table = features_for([], notation)
     for prefix in usual.split():
-        assert sum(name.startswith(prefix) for name in chart.NAMES) == 1, prefix
+        assert table.names[table.index(prefix)].startswith(prefix)
+    assert [table.names[table.index(each)] for each in ("lab", "cg", "sg", "ATR")] == [
+        "labial", "glottalized", "spread_glottis", "atr" if notation == "ipa" else "tense"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("pair", ["d̥ t", "ie iɛ", "g ɡ", "e e̞", "t t̚", "aː aˑ", "˥ ⁵", "# +"])
+def test_distinct_segments_stay_distinct(pair):
+    table = features_for([*pair.split(), "m", "o"])
+    assert len(table.segments) == 4 and table.twins() == []
+
+
+@pytest.mark.parametrize(
+    ("segments", "cell"),
+    [
+        ("t͡ʃʰ dʒ CH", ("affricate", "postalveolar")),
+        ("w W", ("approximant", "labial-velar")),
+        ("ᵐb pʲ P", ("plosive", "bilabial")),
+        ("kʷ kʲ G", ("plosive", "velar")),
+        ("t͡ɕ", ("affricate", "alveolo-palatal")),
+        ("ɹ R", ("approximant", "alveolar")),
+        ("ɫ l̩ L", ("lateral", "alveolar")),
+        ("h HH", ("fricative", "glottal")),
+        ("øː ẽ", ("close-mid", "front")),
+        ("a ä", ("open", "central")),
+        ("aɪ̯ AY1", ("diphthong", "central")),
+        ("˥ # zh", None),
+    ],
+)
+def test_a_segments_place_in_the_chart(segments, cell):
+    for each in segments.split():
+        assert articulation(each, "arpabet" if each.isupper() else "ipa") == cell, each
+
+
+def test_every_letter_and_phone_has_a_place_in_the_chart():
+    assert all(map(articulation, LETTERS))
+    phones = f"{ARPABET_VOWELS} {ARPABET_CONSONANTS} {ARPABET_EXTRAS}".split()
+    assert all(articulation(each, "arpabet") for each in phones)

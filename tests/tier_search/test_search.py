@@ -13,7 +13,7 @@ from studies.tier_trials import RULES, best, bigram_sample, planted, random_word
 import phonotools as pt
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
-from phonotools.phonology.tiers import NAMED_CLASSES
+from phonotools.phonology.features.named import named_classes
 from phonotools.streams import stream
 from phonotools.tier_search import finding as tier_finding
 from phonotools.tier_search.local_model import LocalModel
@@ -188,7 +188,7 @@ def test_misuse(sh):
 
 
 @pytest.mark.parametrize(
-    ("rule", "preference"), [("liquid dissimilation", 1), ("height harmony, blocked by a", 1.1)]
+    ("rule", "preference"), [("liquid dissimilation", 1), ("rounding harmony, through a", 0.9)]
 )
 def test_evidence_is_the_gain_less_the_costs_of_the_search_and_of_the_tier(rule, preference):
     words, tier = planted(rule, 2000, 100)
@@ -196,7 +196,9 @@ def test_evidence_is_the_gain_less_the_costs_of_the_search_and_of_the_tier(rule,
     is_vowel = np.isin(corpus.segments, list("aeiou"))
     _, expected = LocalModel(corpus, is_vowel).pairs(np.isin(corpus.segments, list(tier)))
     found = search(corpus, features_for(corpus.segments))[0]
-    gain = sum(each.evidence for each in found.avoided) - math.log(4000 * len(NAMED_CLASSES))
+    names = [name for name, _ in named_classes(features_for(corpus.segments))]
+    peers = sum(name.count(" ") == found.name.count(" ") for name in names)  # one of four sorts
+    gain = sum(each.evidence for each in found.avoided) - math.log(4000 * peers)
     assert set(found.members) == tier
     assert found.evidence / preference == pytest.approx(gain - 0.01 * expected.sum(), abs=0.1)
 
@@ -218,3 +220,37 @@ def test_a_gap_among_a_thousandth_of_the_pairs_is_none():
     expected = np.array([[1e5, 100], [100, 100]])
     observed = expected * [[1, 1], [1, 0]]
     assert find_avoidances(observed, expected, np.zeros((0, 2), bool), ("a", "b")) == ()
+
+
+def test_a_tier_with_no_name_is_called_by_its_members():
+    words, _ = planted("sibilant harmony", 3000, 1)
+    words = [word.translate(str.maketrans("szʃʒ", "θðʂɳ")) for word in words]
+    names = pt.rank_tiers(words)["tier"].to_pylist()
+    assert any(name.startswith("{") for name in names)
+    assert not any(name.startswith("[") for name in names)
+
+
+def test_stress_tone_and_dots_do_not_change_the_search():
+    chance = random.Random(0)
+
+    def marked(word):
+        tokens = (s + chance.choice("\u0301\u0300") * (s in "aeiu") for s in word.split())
+        return " ".join(f"{chance.choice(['', '', '.', 'ˈ', '˥'])} {each}" for each in tokens)
+
+    words = sorted(set(TURKISH))
+    plain, found = (
+        pt.rank_tiers(each).to_pylist()[0] for each in (words, list(map(marked, words)))
+    )
+    assert (found["tier"], found["avoided"]) == ("vowels", plain["avoided"])
+    assert "á" in found["members"].split()
+
+
+def test_a_spellings_umlauts_are_front_vowels_to_the_search(caplog):
+    spelling = str.maketrans("eøyɯʃʒɡɾ\u0361", "äöüušžgr ")
+    words = [
+        " ".join(c for c in word.translate(spelling) if c.isascii() or c in "äöü")
+        for word in TURKISH
+    ]
+    found = pt.rank_tiers(words).to_pylist()[0]
+    assert found["tier"] == "vowels" and "{i ä ö ü}" in found["avoided"]
+    assert "takes ä ö ü for æ ø y" in caplog.text

@@ -11,8 +11,116 @@ NAMES = (
     "syllabic", "consonantal", "approximant", "sonorant", "continuant", "nasal", "voice",
     "spread_glottis", "glottalized", "labial", "coronal", "anterior", "strident", "lateral", "tap",
     "dorsal", "high", "low", "back", "round", "tense", "diphthong", "reduced", "long", "stress",
-    "primary",
+    "primary", "front",
 )  # fmt: skip
+
+_SPELLINGS = [
+    "AA",
+    "ɑ",
+    "AE",
+    "æ",
+    "AH",
+    "ʌ",
+    "AO",
+    "ɔ",
+    "AW",
+    "a͡ʊ",
+    "AX",
+    "ə",
+    "AXR",
+    "ɚ",
+    "AY",
+    "a͡ɪ",
+    "EH",
+    "ɛ",
+    "ER",
+    "ɝ",
+    "EY",
+    "e͡ɪ",
+    "IH",
+    "ɪ",
+    "IX",
+    "ɨ",
+    "IY",
+    "i",
+    "OW",
+    "o͡ʊ",
+    "OY",
+    "ɔ͡ɪ",
+    "UH",
+    "ʊ",
+    "UW",
+    "u",
+    "UX",
+    "ʉ",
+    "B",
+    "b",
+    "CH",
+    "t͡ʃ",
+    "D",
+    "d",
+    "DH",
+    "ð",
+    "DX",
+    "ɾ",
+    "EL",
+    "l̩",
+    "EM",
+    "m̩",
+    "EN",
+    "n̩",
+    "ENG",
+    "ŋ̍",
+    "F",
+    "f",
+    "G",
+    "ɡ",
+    "HH",
+    "h",
+    "HV",
+    "ɦ",
+    "JH",
+    "d͡ʒ",
+    "K",
+    "k",
+    "L",
+    "l",
+    "M",
+    "m",
+    "N",
+    "n",
+    "NG",
+    "ŋ",
+    "NX",
+    "ɾ̃",
+    "P",
+    "p",
+    "Q",
+    "ʔ",
+    "R",
+    "ɹ",
+    "S",
+    "s",
+    "SH",
+    "ʃ",
+    "T",
+    "t",
+    "TH",
+    "θ",
+    "V",
+    "v",
+    "W",
+    "w",
+    "WH",
+    "ʍ",
+    "Y",
+    "j",
+    "Z",
+    "z",
+    "ZH",
+    "ʒ",
+]
+IN_IPA = dict(zip(_SPELLINGS[::2], _SPELLINGS[1::2], strict=True))
 
 _OBSTRUENTS = "P B T D K G Q CH JH F V TH DH S Z SH ZH HH HV"
 _NASALS = "M N NG NX EM EN ENG"
@@ -57,6 +165,9 @@ def _chart() -> dict[str, Values]:
     for phones, values in _ROWS:
         for phone in phones.split():
             chart.setdefault(phone, {}).update(parse_values(values))
+    for features in chart.values():
+        if "back" in features:
+            features["front"] = -features["back"]
     return chart | {
         phone + digit: features | parse_values(values)
         for phone, features in chart.items()
@@ -66,6 +177,7 @@ def _chart() -> dict[str, Values]:
 
 
 _CHART = _chart()
+SEGMENTS = tuple(_CHART)
 
 
 def features_of(segment: str) -> Values | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonotools.messages import DataError
+from phonotools.messages import DataError, warn
+from phonotools.phonology.features.charts import umlaut_advice
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.streams.arrays import Mask
 
@@ -29,6 +30,8 @@ def natural_classes(features: Features, max_features: int | None = None) -> Clas
     They come by the length of that bundle, starting with `[]`. Among equally short bundles
     the one whose features stand first in the table names the class.
     """
+    if features.source.startswith("the built-in") and (advice := umlaut_advice(features.segments)):
+        warn(advice)
     # A set of segments is an integer with a bit for each, so & intersects: 0b011 & 0b110 = 0b010.
     one_value: dict[int, tuple[int, str]] = {}
     for name, column in zip(features.names, features.values.T, strict=True):

@@ -1,9 +1,4 @@
-"""Features for any IPA segment: those of its letters, changed by its diacritics.
-
-The system follows Hayes (2009), so central vowels, `a` among them, are [-front,-back]. Two of his
-names differ, so that `cons` and `lab` are unique prefixes: [glottalized] is constricted glottis,
-and [dental] covers labiodentals as well as dentals.
-"""
+"""Features for any IPA segment: those of its letters, changed by its diacritics."""
 
 import re
 import unicodedata
@@ -15,25 +10,27 @@ from phonotools.phonology.features.letters import CLOSURE, LETTERS, MANNER, Valu
 NAMES = (
     "syllabic", "consonantal", "sonorant", "continuant", "delayed_release", "approximant", "tap",
     "trill", "click", "nasal", "voice", "spread_glottis", "glottalized", "round", "labial",
-    "dental", "coronal", "anterior", "distributed", "strident", "lateral", "dorsal", "high", "low",
-    "front", "back", "tense", "reduced", "long", "stress", "primary", "diphthong", "glide_first",
-    "glide_high", "glide_low", "glide_front", "glide_round", "tone_high", "tone_low",
-    "tone_extreme", "tone_rising", "tone_falling", "tone_downstep",
+    "labiodental", "dental", "coronal", "anterior", "distributed", "strident", "lateral", "dorsal",
+    "high", "low", "back", "front", "central", "tense", "atr", "reduced", "long", "stress",
+    "primary", "diphthong", "glide_first", "glide_high", "glide_low", "glide_front", "glide_round",
+    "tone_high", "tone_low", "tone_extreme", "tone_rising", "tone_falling", "tone_downstep",
 )  # fmt: skip
 
 TIES = "\u0361\u035c"
 STRESS_MARKS = "ˈˌ"
 LENGTH_MARKS = "ː:ˑ"
-BOUNDARIES = ".+-‿‖"
+BOUNDARIES = ".+-=‿‖|#_"
 
 # Pitches from 1 (lowest) to 5, for accents, tone letters and superscript digits.
 _PITCHES = {
     "\u030b": "5", "\u0301": "4", "\u0304": "3", "\u0300": "2", "\u030f": "1", "\u0302": "42",
     "\u030c": "24", "\u1dc4": "34", "\u1dc5": "23", "\u1dc6": "32", "\u1dc7": "43",
     "\u1dc8": "242", "\u1dc9": "424",
-    **dict(zip("˩˨˧˦˥⁰¹²³⁴⁵⁶⁷⁸⁹", "123450123456789", strict=True)),
+    **dict(zip("˩˨˧˦˥꜖꜕꜔꜓꜒⁰¹²³⁴⁵⁶⁷⁸⁹", "12345123450123456789", strict=True)),
 }  # fmt: skip
 TONE_MARKS = "".join(_PITCHES) + "ꜜꜛ↓↑↗↘⁻"
+# A tone may be glottalized, breathy or long: ˦ˀ˥, ˧˩̤.
+_TONE = re.compile(f"ˀ?(?:[{TONE_MARKS}][ˀːˑ\u0324\u0330]*)+|[0-9]+")
 
 # Other ways to write a letter or a diacritic.
 _SPELLINGS = str.maketrans({
@@ -43,6 +40,8 @@ _SPELLINGS = str.maketrans({
     "˗": "\u0320",
 })  # fmt: skip
 
+# Small letters for a release, a transition or a colouring.
+_SUPERSCRIPTS = "ᵊᵃᵄᵅᵉᵋᶦⁱᵒᵓᵘᶷʸᵇᵈᶢᵍᵖᵗᵏᶠᵛᶿᶞˢᶻᶴᶾᶝᶽᶳᶼˣᵡᶹʵ"
 # marks: (their effect on a consonant, on a vowel); None where IPA does not put them.
 _DIACRITICS: dict[str, tuple[str | None, str | None]] = {
     LENGTH_MARKS: ("+long", "+long"),
@@ -54,41 +53,51 @@ _DIACRITICS: dict[str, tuple[str | None, str | None]] = {
     "\u0303ⁿᵐᵑᶮᶯᶬᶰ": ("+nasal", "+nasal"),
     "\u0329\u030d": ("+syllabic +consonantal -stress", ""),
     "\u032f\u0311": ("", "-syllabic 0stress 0reduced 0diphthong"),
-    "ʷ": ("+labial +round", ""),
+    "ʷ": ("+round", ""),
+    "ᵝ": ("", "+labial"),  # compressed lips
     "ʲ": (chart.PALATAL, ""),
-    "ᶣ": (f"{chart.PALATAL} +labial +round", ""),
-    "ˠ\u0334": (chart.VELARIZED, ""),
-    "ˤ": (chart.PHARYNGEAL, "-tense"),
+    "ᶣ": (f"{chart.PALATAL} +round", ""),
+    "ˠ\u0334": (chart.VELAR, ""),
+    "ʶ": (chart.UVULAR, ""),
+    "ˤ": (chart.PHARYNGEAL, "-tense -atr"),
     "˞ʳʴ": ("", chart.POSTALVEOLAR),
     "ˡ": ("+lateral", None),
     "\u0348": ("+tense", "+tense"),  # fortis
     "\u0349": ("-tense", "-tense"),  # lenis
-    "\u0318": ("", "+tense"),  # advanced tongue root
-    "\u0319": ("", "-tense"),
-    "\u0308\u033d": (None, "-front -back"),  # centralized
+    "\u0318": ("", "+tense +atr"),  # advanced tongue root
+    "\u0319": ("", "-tense -atr"),
+    "\u0308\u033d": (None, chart.CENTRAL),  # centralized
     "\u0306": ("", "+reduced"),  # extra short
     "ꜜ": ("", "+tone_downstep"),
     # Finer detail than the features draw, except at the places below.
-    "\u031d\u031e\u031f\u0320\u031a\u0339\u031c\u032a\u033a\u033b\u033cᵊꜛ↑↗↘⁻": ("", ""),
+    "\u031d\u031e\u031f\u0320\u031a\u0339\u031c\u032a\u033a\u033b\u033c": ("", ""),
+    "\u0322\u0346\u0347\u034d\u034e\u0351\u0357\u1abd˭ꜛ↑↗↘⁻0123456789": ("", ""),
+    _SUPERSCRIPTS: ("", ""),
 }
 _EFFECTS = {mark: effects for marks, effects in _DIACRITICS.items() for mark in marks}
+SEGMENTS = tuple(LETTERS)
+DIACRITICS = [mark for mark, effects in _EFFECTS.items() if any(effects)]
 
 _FRICATED = "-sonorant -approximant +delayed_release"
 _OPENED = "-consonantal +sonorant +approximant 0delayed_release"
 # (mark, the closure or manner of a consonant): its effect there.
 _LOCAL_EFFECTS = {
-    ("\u032a", "lips"): "+dental",
+    ("\u032a", "lips"): "+labiodental",
     ("\u032a", "ridge"): "+dental +anterior +distributed",
     ("\u033a", "ridge"): "-distributed",
     ("\u033b", "ridge"): "+distributed",
     ("\u0320", "ridge"): "-anterior +distributed",
     ("\u031f", "velum"): "+front -back",
     ("\u0320", "velum"): "-front +back",
+    **{(mark, "stop"): "+delayed_release +strident" for mark in "ˢᶻᶴᶾᶝᶽᶳᶼ"},
+    **{(mark, "stop"): "+delayed_release" for mark in "ᶠᵛᶿᶞˣᵡ"},
+    **{(mark, "click"): "+voice" for mark in "ᶢᵍ"},
+    ("ᵝ", "glide"): "+labial",
     ("\u031e", "fricative"): _OPENED,
     **{("\u031d", manner): _FRICATED for manner in ("trill", "tap", "liquid", "glide")},
 }
 
-_PREFIXES = "ˈˌ'ʰʱˀʼⁿᵐᵑᶮᶯᶬᶰꜜꜛ↑"
+_PREFIXES = "ˈˌ'ʰʱˀʼⁿᵐᵑᶮᶯᶬᶰꜜꜛ↑ʲʷˤᵇᵈᶢᵍᵖᵗᵏ"
 _LETTER = f"[{''.join(LETTERS)}]"
 _MARKS = re.escape("".join(_EFFECTS) + "".join(_PITCHES) + STRESS_MARKS + TIES)
 _SEGMENT = re.compile(f"([{_PREFIXES}]*)((?:{_LETTER}[{_MARKS}]*){{1,4}})")
@@ -103,10 +112,15 @@ class _Part(NamedTuple):
     tied: bool = False
 
 
-def is_prosodic(segment: str) -> bool:
+def is_tone(token: str) -> bool:
+    """Whether a token is a tone by itself: `˧˥`, `⁵⁵`, `55`."""
+    return bool(_TONE.fullmatch(token))
+
+
+def is_prosodic(token: str) -> bool:
     """Whether a token marks only tone, stress or a boundary."""
-    glottal_tone = "ˀ" if set(segment) & set(_PITCHES) else ""
-    return not segment.strip(f"{TONE_MARKS}{STRESS_MARKS}{BOUNDARIES}'{glottal_tone}")
+    rest = token.strip(f"{STRESS_MARKS}{BOUNDARIES}'")
+    return is_tone(rest) if rest else bool(token)
 
 
 def respell(segment: str) -> str:
@@ -117,12 +131,12 @@ def respell(segment: str) -> str:
 def features_of(segment: str) -> Values | None:
     """The features of a segment, as +1 and -1; None if it is not one IPA segment.
 
-    A token of tone, stress or boundary marks has no features: it is neither vowel nor consonant.
+    A token of tone, stress or boundary marks has no [syllabic]: it is neither vowel nor consonant.
     Nor is a combining diacritic that has lost its letter.
     """
     spelt = respell(segment)
-    if segment and (is_prosodic(segment) or all(map(unicodedata.combining, spelt))):
-        return {}
+    if is_prosodic(segment) or (segment and all(map(unicodedata.combining, spelt))):
+        return tone_features(segment)
     match = _SEGMENT.fullmatch(spelt)
     if not match:
         return None
@@ -138,7 +152,10 @@ def features_of(segment: str) -> Values | None:
     features = _join_vowels(parts) if vocalic else _join_consonants(parts)
     if features is None:
         return None
-    features = features | _prosody(marks + body, features["syllabic"] > 0)
+    # Stress and tone belong to the whole segment, wherever they are written.
+    features = features | tone_features(marks + body)
+    if features["syllabic"] > 0 and set(marks + body) & set(STRESS_MARKS):
+        features |= {"stress": 1, "primary": 1 if "ˈ" in marks + body else -1}
     return {name: value for name, value in features.items() if value}
 
 
@@ -146,11 +163,11 @@ def _modify(letter: str, marks: str) -> _Part | None:
     features = dict(LETTERS[letter])
     for mark in marks:
         effect = _EFFECTS.get(mark, ("", ""))[letter not in MANNER]
-        # Accents on obstruents (š, ć) and a tilde on a nasal (ñ) belong to spellings.
+        # Accents on obstruents (š, ć) and the tilde of ñ belong to spellings.
         accent = mark in _PITCHES and unicodedata.combining(mark)
         if accent and features["sonorant"] < 0 and features["syllabic"] < 0:
             return None
-        if effect is None or (mark == "\u0303" and MANNER.get(letter) == "nasal"):
+        if effect is None or letter + mark == "n\u0303":
             return None
         for kind in (CLOSURE.get(letter, ""), MANNER.get(letter, "")):
             effect = _LOCAL_EFFECTS.get((mark, kind), effect)
@@ -158,19 +175,18 @@ def _modify(letter: str, marks: str) -> _Part | None:
     return _Part(letter, features, any(tie in marks for tie in TIES))
 
 
-def _prosody(marks: str, syllabic: bool) -> Values:
-    """Stress and tone, which belong to the whole segment wherever they are written."""
-    values: dict[str, bool] = {}
-    if syllabic and any(mark in marks for mark in STRESS_MARKS):
-        values |= {"stress": True, "primary": "ˈ" in marks}
-    if pitches := "".join(_PITCHES.get(mark, "") for mark in marks):
-        values |= {
-            "tone_high": pitches[0] > "3",
-            "tone_low": pitches[0] < "3",
-            "tone_extreme": not "2" <= pitches[0] <= "4",
-            "tone_rising": pitches[-1] > min(pitches),
-            "tone_falling": pitches[-1] < max(pitches),
-        }
+def tone_features(marks: str) -> Values:
+    """The features of the tone that these marks write, if any. Digits count as pitches."""
+    pitches = "".join(mark if mark.isdecimal() else _PITCHES.get(mark, "") for mark in marks)
+    if not pitches:
+        return {}
+    values = {
+        "tone_high": pitches[0] > "3",
+        "tone_low": pitches[0] < "3",
+        "tone_extreme": not "2" <= pitches[0] <= "4",
+        "tone_rising": pitches[-1] > min(pitches),
+        "tone_falling": pitches[-1] < max(pitches),
+    }
     return {name: 1 if value else -1 for name, value in values.items()}
 
 
@@ -229,4 +245,6 @@ def _join(first: _Part, second: _Part) -> Values | None:
     double = manners[0] == manners[1] and manners[0] in ("stop", "nasal") and same_voice
     if double and closures == ("velum", "lips"):
         return second.features | parse_values("+dorsal +high -low")
-    return None
+    # A tie says that any other two are one sound: the first, with what the second adds.
+    added = "labial coronal dorsal lateral trill strident delayed_release glottalized"
+    return _spread(first.features, [second], added) if first.tied else None

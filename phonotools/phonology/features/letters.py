@@ -1,6 +1,6 @@
 """The letters of the IPA, laid out as in its charts, and the features of each row and column.
 
-The feature system is that of Hayes (2009), *Introductory Phonology*, chapter 4.
+The features are those of Hayes (2009), but for the departures in phonotools-features(7).
 """
 
 Values = dict[str, int]  # one segment's features: 1, -1, or 0 for unspecified
@@ -11,8 +11,8 @@ def parse_values(values: str) -> Values:
     return {value[1:]: {"+": 1, "-": -1, "0": 0}[value[0]] for value in values.split()}
 
 
-_DEFAULTS = """-syllabic -long -nasal -spread_glottis -glottalized -labial -round -dental -coronal
-    -lateral -dorsal -tap -trill -click"""
+_DEFAULTS = """-syllabic -long -nasal -spread_glottis -glottalized -labial -round -labiodental
+    -dental -coronal -lateral -dorsal -tap -trill -click"""
 _APPROXIMANT = "+sonorant +continuant +approximant"
 _STOP = "+consonantal -sonorant -continuant -approximant -delayed_release"
 _FRICATIVE = "+consonantal -sonorant +continuant -approximant +delayed_release"
@@ -30,46 +30,48 @@ _MANNERS = {
     "glide": (f"-consonantal {_APPROXIMANT}", "", "ʋɹɻjɥɰw"),
 }
 
-PALATAL = "+dorsal +high -low +front -back"
-VELARIZED = "+dorsal +high -low -front +back"
-PHARYNGEAL = "+dorsal -high +low -front +back"
-_UVULAR = "+dorsal -high -low -front +back"
+# Where the body of the tongue is. Only a sound that has its main closure there is also [+dorsal].
+PALATAL = "+high -low +front -back"
+VELAR = "+high -low -front +back"
+UVULAR = "-high -low -front +back"
+PHARYNGEAL = "-high +low -front +back"
 _ALVEOLAR = "+coronal +anterior -distributed -strident"
 POSTALVEOLAR = "+coronal -anterior +distributed -strident"
 
 # (where the closure is, features, letters). Letters with the same closure are homorganic.
 _PLACES = (
     ("lips", "+labial", "pbɓʘɸβmʙ"),
-    ("lips", "+labial +dental", "fvɱⱱʋ"),
+    ("lips", "+labial +labiodental", "fvɱⱱʋ"),
     ("ridge", f"{_ALVEOLAR} +distributed +dental", "θðǀ"),
     ("ridge", _ALVEOLAR, "tdɗǃǁszɬɮnrɾɺl"),
-    ("ridge", f"{_ALVEOLAR} {_UVULAR}", "ɫ"),
+    ("ridge", f"{_ALVEOLAR} {UVULAR}", "ɫ"),
     ("ridge", POSTALVEOLAR, "ʃʒɹ"),
     ("ridge", f"{POSTALVEOLAR} -distributed", "ʈɖᶑʂʐꞎɳɽɭɻ"),
     ("ridge", f"{_ALVEOLAR} +distributed {PALATAL}", "ȶȡɕʑȵȴ"),
     ("ridge", f"{POSTALVEOLAR} +dorsal +high -low", "ɧ"),
-    ("palate", f"{POSTALVEOLAR} {PALATAL}", "cɟʄǂçʝɲʎ"),
-    ("palate", f"{PALATAL} +tense", "jɥ"),
+    ("palate", f"{POSTALVEOLAR} +dorsal {PALATAL}", "cɟʄǂçʝɲʎ"),
+    ("palate", f"+dorsal {PALATAL} +tense", "jɥ"),
     ("velum", "+dorsal +high -low", "kɡɠxɣŋʟ"),
-    ("velum", f"{VELARIZED} +tense", "ɰwʍ"),
-    ("uvula", _UVULAR, "qɢʛχʁɴʀ"),
+    ("velum", f"+dorsal {VELAR} +tense", "ɰwʍ"),
+    ("uvula", f"+dorsal {UVULAR}", "qɢʛχʁɴʀ"),
     ("pharynx", PHARYNGEAL, "ħʕ"),
     ("pharynx", f"{PHARYNGEAL} +glottalized", "ʡʜʢ"),
     ("glottis", "+glottalized", "ʔ"),
     ("glottis", "-consonantal +spread_glottis", "hɦ"),
 )
 
+CENTRAL = "-front +back +central"
 # Each row has the front, central and back vowels, unrounded then rounded; a dot is a gap.
 _HEIGHTS = (
-    ("+high -low +tense", "iy ɨʉ ɯu"),
-    ("+high -low -tense", "ɪʏ ᵻᵿ .ʊ"),
-    ("-high -low +tense", "eø ɘɵ ɤo"),
-    ("-high -low -tense", "ɛœ ɜɞ ʌɔ"),
-    ("-high -low -tense +reduced", ".. ə. .."),
-    ("-high +low -tense +reduced", ".. ɐ. .."),
-    ("-high +low", "æɶ a. ɑɒ"),
+    ("+high -low +tense +atr", "iy ɨʉ ɯu"),
+    ("+high -low -tense -atr", "ɪʏ ᵻᵿ .ʊ"),
+    ("-high -low +tense +atr", "eø ɘɵ ɤo"),
+    ("-high -low -tense -atr", "ɛœ ɜɞ ʌɔ"),
+    ("-high -low -tense -atr +reduced", ".. ə. .."),
+    ("-high +low -tense -atr +reduced", ".. ɐ. .."),
+    ("-high +low -atr", "æɶ a. ɑɒ"),
 )
-_BACKNESS = ("+front -back", "-front -back", "-front +back")
+_BACKNESS = ("+front -back -central", CENTRAL, "-front +back -central")
 _VOWEL = f"+syllabic -consonantal {_APPROXIMANT} +voice +dorsal -stress -reduced -diphthong"
 
 _EXTRAS = (

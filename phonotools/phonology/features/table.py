@@ -1,8 +1,9 @@
 """Feature tables, and the bundles of feature values that pick out classes of segments."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,17 @@ from phonotools.streams.arrays import Mask
 SIGNS = {"+": 1, "-": -1, "−": -1, "0": 0}
 SIGN_OF = {1: "+", -1: "-", 0: "0"}
 
-# A table may spell a feature shorter than the user does, which no prefix would find.
+# The names that one feature goes by, in lower case and without underscores; the likeliest first.
 _SYNONYMS = (
     "syllabic syll syl", "consonantal cons", "sonorant son", "continuant cont",
-    "approximant approx", "strident strid", "nasal nas", "lateral lat", "voice voi", "labial lab",
-    "coronal cor", "anterior ant", "dorsal dors dor", "high hi", "low lo",
+    "delayedrelease delrel dr", "approximant approx", "strident strid", "nasal nas", "lateral lat",
+    "voice voi voiced periodicglottalsource", "spreadglottis sg spread spreadgl",
+    "constrictedglottis cg glottalized constricted constrgl", "labial lab", "round rd rnd",
+    "coronal cor", "anterior ant", "distributed distr dist", "dorsal dors dor", "high hi", "low lo",
+    "atr advancedtongueroot tense",
 )  # fmt: skip
+LARGEST_INVENTORY = 1000  # even a narrow transcription of one language has fewer segments
+TWIN = "is_"  # begins the feature that a segment gets if no other tells it apart
 
 
 @dataclass(frozen=True)
@@ -52,17 +58,22 @@ class Features:
     values: NDArray[np.int8]
     source: str = "the feature table"
 
+    @classmethod
+    def of(
+        cls, rows: Mapping[str, Mapping[str, int]], names: tuple[str, ...], source: str = source
+    ) -> "Features":
+        """A table from each segment's values; those that it lacks are unspecified."""
+        values = np.array([[row.get(name, 0) for name in names] for row in rows.values()], np.int8)
+        return cls(tuple(rows), names, values.reshape(len(rows), len(names)), source)
+
     def index(self, name: str) -> int:
-        """The feature with this name, or with this usual abbreviation, or this unique prefix."""
+        """The feature with this name, or with another of its usual ones, or this unique prefix."""
         if name in self.names:
             return self.names.index(name)
-        wanted, names = name.lower(), [each.lower() for each in self.names]
-        same = next((each for each in map(str.split, _SYNONYMS) if wanted in each), [])
-        found = (
-            [i for i, each in enumerate(names) if each == wanted]
-            or [i for i, each in enumerate(names) if each in same]
-            or [i for i, each in enumerate(names) if each.startswith(wanted)]
-        )
+        wanted, names = _folded(name), list(map(_folded, self.names))
+        synonyms = next((each for each in map(str.split, _SYNONYMS) if wanted in each), [])
+        same = next((each for each in (wanted, *synonyms) if each in names), None)
+        found = [i for i, n in enumerate(names) if (n == same if same else n.startswith(wanted))]
         if len(found) != 1:
             problem = "several features that start with" if found else "no feature"
             choices = listing([self.names[i] for i in found] or self.names)
@@ -79,6 +90,32 @@ class Features:
     def members(self, bundle: Bundle) -> tuple[str, ...]:
         return tuple(self.segments[i] for i in np.flatnonzero(self.mask(bundle)))
 
+    def sounds(self) -> set[str]:
+        """The vowels and consonants, or if the table has no such feature, all with any value."""
+        try:
+            values = self.values[:, [self.index("syllabic")]]
+        except DataError:
+            values = self.values
+        return {self.segments[i] for i in np.flatnonzero(values.any(axis=1))}
+
+    def twins(self) -> list[list[str]]:
+        """The groups of segments that have equal rows."""
+        alike = defaultdict(list)
+        for segment, row in zip(self.segments, self.values, strict=True):
+            alike[row.tobytes()].append(segment)
+        return [group for group in alike.values() if len(group) > 1]
+
+    def with_twins_apart(self) -> "Features":
+        """With a feature of its own for each segment whose row another has too."""
+        twins = sorted(segment for group in self.twins() for segment in group)
+        own = np.array(self.segments, object)[:, None] == np.array(twins, object)
+        names = (*self.names, *(TWIN + re.sub(r"[,\[\]]", "_", twin) for twin in twins))
+        return replace(self, names=names, values=np.hstack([self.values, own.astype(np.int8)]))
+
+    def without_twin_features(self) -> "Features":
+        kept = [i for i, name in enumerate(self.names) if not name.startswith(TWIN)]
+        return replace(self, names=tuple(self.names[i] for i in kept), values=self.values[:, kept])
+
     def over(self, segments: Sequence[str]) -> "Features":
         """The rows of these segments, in this order."""
         self.require(segments)
@@ -92,3 +129,7 @@ class Features:
                 f"{self.source} lacks {describe_unknown(missing, self.segments)}; "
                 "give --features a table that has them, or rename them with pt-read --map"
             )
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[_.-]", "", name.lower())

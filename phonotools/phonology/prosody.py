@@ -1,0 +1,223 @@
+"""Stress and tone: a symbol for each syllable, however the transcription writes them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from itertools import groupby
+
+import numpy as np
+
+from phonotools.messages import UsageError
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features import arpabet, ipa
+from phonotools.phonology.marks import STRESS, TONE
+from phonotools.phonology.segments import split_segments
+from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offsets_of
+
+UNMARKED = "0"
+STRESSES = (UNMARKED, "1", "2")
+OFFGLIDES = ("ɪ", "ʊ", "ʏ")
+ANY_VOWEL = "*"  # in a diphthong
+Pair = tuple[str, str]
+
+_ACUTE, _GRAVE = "\u0301", "\u0300"
+_ACCENTS = {
+    "\u030b": "xH", _ACUTE: "H", "\u0304": "M", _GRAVE: "L", "\u030f": "xL", "\u0302": "HL",
+    "\u030c": "LH", "\u1dc4": "MH", "\u1dc5": "LM", "\u1dc6": "ML", "\u1dc7": "HM",
+    "\u1dc8": "LHL", "\u1dc9": "HLH",
+}  # fmt: skip
+_STRESS_OR_TONE = re.compile(f"^['\"]|[{re.escape(ipa.TONE_MARKS)}0-9ˈˌ]")
+CULMINATIVE = 0.95  # the share of accented words with one acute at most, if accents mark stress
+
+
+def without_prosody(vowel: str) -> str:
+    """A vowel without its marks of stress and tone."""
+    return unicodedata.normalize(
+        "NFC", _STRESS_OR_TONE.sub("", unicodedata.normalize("NFD", vowel))
+    )
+
+
+def bare(vowel: str) -> str:
+    """A vowel without its marks of stress, tone, length and nasality, in NFD."""
+    return re.sub("[:ːˑ\u0303]", "", unicodedata.normalize("NFD", without_prosody(vowel)))
+
+
+def stress_of(token: str) -> str:
+    """The stress that a token gives its syllable: 1, 2, 0, or nothing if it has no such mark."""
+    return _leading_stress(token) or _digit(token) or _accent_stress(token)
+
+
+def tone_of(token: str) -> str:
+    """The tone that a token gives its syllable: an accent as H, M and L, any other as written."""
+    if ipa.is_tone(token):
+        return token
+    letters = unicodedata.normalize("NFD", token)
+    # ARPABET's digits are stresses, and the accents of š and ć belong to a spelling.
+    if arpabet.features_of(token) or _is_spelt_consonant(token):
+        return ""
+    marks = [each for each in letters if each in ipa.TONE_MARKS or each.isdecimal()]
+    return _without_repeats(_ACCENTS[each] for each in marks if each in _ACCENTS) + "".join(
+        each for each in marks if each not in _ACCENTS
+    )
+
+
+def written_prosody(words: Corpus) -> set[str]:
+    """Which of stress and tone the words mark.
+
+    Accents, and the digits 0 to 2, may write either. They are stresses if a word has one main
+    stress at most, and nothing else writes stress.
+    """
+    used = words.used_segments()
+    toned = [each for each in used if tone_of(each)]
+    if any(_leading_stress(each) or (_digit(each) and each not in toned) for each in used):
+        return {STRESS, TONE} if toned else {STRESS}
+    if not toned:
+        return set()
+    if not {tone_of(each) for each in toned} <= {"H", "L", *STRESSES}:
+        return {TONE}
+    marked = words.keep_tokens(words.tokens_in(toned))
+    main = marked.keep_tokens(marked.tokens_in(each for each in toned if stress_of(each) == "1"))
+    is_culminative = np.mean(main.lengths[marked.lengths > 0] == 1) >= CULMINATIVE
+    return {STRESS if is_culminative else TONE}
+
+
+def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
+    """Each word as a 1, 2 or 0 for each nucleus.
+
+    `nuclear` marks the tokens in nuclei, and `starts` the first of each. A stress mark outside
+    a nucleus belongs to the next. Accents are stresses only in a word that has no other mark.
+    """
+    leading = words.tokens_in(filter(_leading_stress, words.segments))
+    marked = leading | words.tokens_in(filter(_digit, words.segments))
+    has_marks = (words.keep_tokens(marked).lengths > 0)[words.word_of_token]
+    accented = words.tokens_in(filter(_accent_stress, words.segments)) & nuclear & ~has_marks
+    nucleus = np.cumsum(starts) - 1 + (leading & ~nuclear)
+    return _by_nucleus(words, starts, marked | accented, nucleus, stress_of, _strongest)
+
+
+def tones(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
+    """Each word as a tone, or 0, for each nucleus. A tone outside one belongs to the last."""
+    toned = words.tokens_in(filter(tone_of, words.segments))
+    return _by_nucleus(words, starts, toned, np.cumsum(starts) - 1, tone_of, _without_repeats)
+
+
+def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
+    """Read `a i,a u`, longest first; None stands for `all`, any run of vowels."""
+    if text == "all":
+        return None
+    listed = [split_segments(each) for each in (text.split(",") if isinstance(text, str) else text)]
+    for each in listed:
+        if len(each) < 2:
+            raise UsageError(
+                f"the diphthong '{' '.join(each)}' is not several segments; "
+                "write --diphthongs 'a i,a u', or all"
+            )
+    return sorted(listed, key=len, reverse=True)
+
+
+def is_diphthong(first: str, second: str) -> bool:
+    """Whether two vowels are one nucleus though nothing says so, as in English taɪm and haʊs."""
+    if second not in OFFGLIDES:
+        return False
+    features = ipa.features_of(first) or {}
+    return all(features.get(name) == -1 for name in ("high", "long", "diphthong"))
+
+
+def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -> Mask:
+    """Which vowels begin a nucleus: all but the second halves of diphthongs.
+
+    In a word that has syllable dots, any two vowels that no dot divides are a diphthong.
+    """
+    seconds = _after_vowels(words, nuclear)
+    pairs, which = _pairs_ending_at(words, seconds)
+    listed = np.array([is_listed_diphthong(*pair, diphthongs) for pair in pairs], bool)
+    starts = nuclear.copy()
+    starts[seconds] = ~(listed[which] | _is_dotted(words)[words.word_of_token[seconds]])
+    return starts
+
+
+def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -> bool:
+    """A listed `a i` also fits `á i`, but not `a í`, where the accent says there is a hiatus."""
+    spellings = (first, second), (bare(first), second), (ANY_VOWEL, ANY_VOWEL)
+    return any(each in diphthongs for each in spellings) or is_diphthong(first, second)
+
+
+def diphthongs_in(divided: Corpus, vowels: Iterable[str]) -> list[Pair]:
+    """The pairs of vowels that syllable dots leave together more often than they divide them."""
+    divided = divided.take(_is_dotted(divided))
+    is_dot = divided.tokens_in([".", *ipa.STRESS_MARKS])
+    words = divided.keep_tokens(~is_dot)
+    seconds = _after_vowels(words, words.tokens_in(vowels))
+    pairs, which = _pairs_ending_at(words, seconds)
+    after_dot = np.roll(is_dot, 1)[~is_dot][seconds]
+    votes = np.bincount(which, np.where(after_dot, -1, 1), len(pairs))
+    return [pair for pair, vote in zip(pairs, votes, strict=True) if vote > 0]
+
+
+def _leading_stress(token: str) -> str:
+    """IPA's marks, or the ' " and % that stand for them in ASCII."""
+    if "ˈ" in token or token[0] in "'\"":
+        return "1"
+    return "2" if "ˌ" in token or token[0] == "%" else ""
+
+
+def _digit(token: str) -> str:
+    return token[-1] if re.fullmatch(r"\D*[012]", token) else ""
+
+
+def _accent_stress(token: str) -> str:
+    letters = unicodedata.normalize("NFD", token)
+    return "1" if _ACUTE in letters else "2" if _GRAVE in letters else ""
+
+
+def _is_spelt_consonant(token: str) -> bool:
+    features = ipa.features_of(unicodedata.normalize("NFD", token)[0]) or {}
+    return features.get("sonorant") == -1 and ipa.features_of(token) is None
+
+
+def _strongest(levels: Iterable[str]) -> str:
+    return min(set(levels) - {UNMARKED}, default="")
+
+
+def _without_repeats(pitches: Iterable[str]) -> str:
+    return "".join(pitch for pitch, _ in groupby(pitches))
+
+
+def _by_nucleus(
+    words: Corpus,
+    starts: Mask,
+    bearers: Mask,
+    nucleus: Ints,
+    mark_of: Callable[[str], str],
+    combine: Callable[[list[str]], str],
+) -> Corpus:
+    """For each nucleus, the combined marks of the `bearers` that `nucleus` assigns to it."""
+    offsets = count_before(starts, words.offsets)
+    bearers = bearers & (np.diff(offsets) > 0)[words.word_of_token]
+    word = words.word_of_token[bearers]
+    nucleus = np.clip(nucleus[bearers], offsets[word], offsets[word + 1] - 1)
+    # Treat each nucleus as a little word made of its bearers, and work on the distinct ones.
+    sizes = np.bincount(nucleus, minlength=offsets[-1])
+    in_order = words.values[bearers][np.argsort(nucleus, kind="stable")]
+    each = Corpus(words.segments, in_order, offsets_of(sizes), np.ones(len(sizes)))
+    kinds, values = distinct(each.strings)
+    symbols = [combine(list(map(mark_of, kind.split()))) for kind in kinds.to_pylist()]
+    coded = Corpus(tuple(symbols), values, offsets, words.counts)
+    return coded.substitute([[symbol or UNMARKED] for symbol in symbols])
+
+
+def _is_dotted(words: Corpus) -> Mask:
+    return np.asarray(words.keep_tokens(words.tokens_in(["."])).lengths > 0)
+
+
+def _after_vowels(words: Corpus, is_vowel: Mask) -> Ints:
+    """The vowels that come straight after another in the same word."""
+    return np.flatnonzero(is_vowel & np.roll(is_vowel, 1) & (words.positions > 0))
+
+
+def _pairs_ending_at(words: Corpus, seconds: Ints) -> tuple[list[Pair], Ints]:
+    """The distinct pairs of segments that end at these tokens, and which of them each one is."""
+    names, size = words.segments, len(words.segments)
+    codes = words.values[seconds - 1].astype(np.int64) * size + words.values[seconds]
+    found, which = np.unique(codes, return_inverse=True)
+    return [(names[code // size], names[code % size]) for code in found.tolist()], which
