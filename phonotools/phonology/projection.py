@@ -15,16 +15,15 @@ from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, 
 from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import PROSODIC, Tier, TierSpec
-from phonotools.phonology.words import as_words, map_words, read_ahead
-from phonotools.streams.columns import Column, short_name, texts
-from phonotools.streams.reader import Tabular
+from phonotools.phonology.words import map_words, read_ahead
+from phonotools.streams.columns import short_name, texts
 from phonotools.streams.stream import Stream
 
 
 class Projector:
     """Finds a tier in batch after batch, with a policy for segments that have no features."""
 
-    def __init__(self, features: FeatureOption, unknown: str) -> None:
+    def __init__(self, features: FeatureOption = None, unknown: str = "error") -> None:
         check_choice("--unknown", unknown, ("error", "skip"))
         self.source, self.unknown = charts.load_features(features), unknown
         self._is_guessed = features is None
@@ -65,26 +64,17 @@ class Projector:
 
 
 def add_tier(
-    words: Tabular,
-    spec: str | TierSpec,
-    form: Column | None = None,
-    features: FeatureOption = None,
-    vowels: Iterable[str] | None = None,
+    stream: Stream,
+    tier: TierSpec,
+    projector: Projector,
     diphthongs: str | Iterable[str] | None = None,
-    unknown: str = "error",
 ) -> Stream:
-    """Add the column `tier:SPEC` for any SPEC but `auto`."""
-    projector = Projector(features, unknown)
-    tier = TierSpec.define(spec, projector.source, vowels) if isinstance(spec, str) else spec
-    if diphthongs is not None and tier.name not in PROSODIC:
-        raise UsageError("--diphthongs is for the tiers stress and tone; drop it")
-    stream = as_words(words, form)
+    """Add the column `tier:SPEC` to a stream from `as_words`."""
     name = short_name(tier.header)
     if name in map(short_name, stream.names):
         raise UsageError(f"the input already has a column {name}; cut it out first")
-    if charts.is_universal(
-        projector.source
-    ):  # the header is to list this language's segments alone
+    if charts.is_universal(projector.source):
+        # The header is to list this language's segments alone.
         stream, inventory = _with_inventory(stream)
         tier = TierSpec(tier.name).listing(charts.features_for(inventory, projector.source))
     if tier.name in PROSODIC:

@@ -15,7 +15,7 @@ from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.marks import MORPHEME, WORD, marks_among
 from phonotools.phonology.projection import Projector, add_tier
 from phonotools.phonology.prosody import without_prosody
-from phonotools.phonology.tiers import PREFIX, TierSpec, parse_vowels
+from phonotools.phonology.tiers import PREFIX, PROSODIC, TierSpec, parse_vowels
 from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
 from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
@@ -51,16 +51,18 @@ def add_tiers(
     `auto` adds a column for each tier that `rank_tiers` chooses, which may be none.
     A segment that cannot be classified is an error, or with `unknown="skip"` is left out.
     """
-    if spec.strip().lower() != "auto":
-        return add_tier(words, spec, form, features, vowels, diphthongs, unknown)
-    if diphthongs is not None:
+    if diphthongs is not None and spec.strip().lower() not in PROSODIC:
         raise UsageError("--diphthongs is for the tiers stress and tone; drop it")
+    if spec.strip().lower() != "auto":
+        projector = Projector(features, unknown)
+        defined = TierSpec.define(spec, projector.source, vowels)
+        return add_tier(as_words(words, form), defined, projector, diphthongs)
     survey = _Survey(features, vowels, unknown)
     stream = read_ahead(survey.watch(as_words(words, form)))
     for tier in (each for each in survey.ranking(stream.source) if each.chosen):
         if locate(stream.names, PREFIX + tier.name) is None:
             listed = tier.members if is_class_name(tier.name) else None
-            stream = add_tier(stream, TierSpec(tier.name, listed))
+            stream = add_tier(stream, TierSpec(tier.name, listed), Projector())
         else:
             note(f"the input already has a column {PREFIX}{tier.name}, which is left as it is")
     return stream
