@@ -49,7 +49,7 @@ def stress_of(token: str) -> str:
 
 def tone_of(token: str) -> str:
     """The tone that a token gives its syllable: an accent as H, M and L, any other as written."""
-    if ipa.is_tone(token):
+    if ipa.is_tone(token) and token[0] not in _ACCENTS:
         return token
     letters = unicodedata.normalize("NFD", token)
     # ARPABET's digits are stresses, and the accents of š and ć belong to a spelling.
@@ -120,7 +120,7 @@ def is_diphthong(first: str, second: str) -> bool:
     if second not in OFFGLIDES:
         return False
     features = ipa.features_of(first) or {}
-    return all(features.get(name) == -1 for name in ("high", "long", "diphthong"))
+    return all(features.get(name) == -1 for name in ("high", "long", "diphthong", "coronal"))
 
 
 def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -> Mask:

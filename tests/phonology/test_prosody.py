@@ -52,7 +52,7 @@ def test_in_other_notations_punctuation_is_segments():
         ("k à t a l ó ɡ / k a1 s a0 / k a s a 1", "2 0 1 / 1 0 / 0 1"),
         ("k á ˈ s a", "0 1"),
         ("ˈ t a ɪ m ɚ / ˈ t a ɪ̯ m ɚ / ˈ t a͡ɪ m ɚ / ˈ ɡ o ʊ ɪ ŋ", "1 0 / 1 0 / 1 0 / 1 0"),
-        ("ˈ m i o / p a ˈ ɪ s / ˈ b ʌ t n̩", "1 0 / 0 1 / 1 0"),
+        ("ˈ m i o / p a ˈ ɪ s / ˈ b ʌ t n̩ / ˈ p ɝ ɪ k", "1 0 / 0 1 / 1 0 / 1 0"),
         ("ˈ k a u . z a / ˈ m a u / ˈ m i . o", "1 0 / 1 / 1 0"),
         ("ˈ p s t / a", " / 0"),
     ],
@@ -69,7 +69,7 @@ def test_stress(words, expected):
         ("f a1 m i2 / m a n3", "1 2 / 3"),
         ("m a 55 n a 3 / k a˥˩", "55 3 / ˥˩"),
         ("k á ɪ̯̀ / k áà / k áá / ² b a n a", "HL / HL / H / ² 0"),
-        ("ˈ m a ˥ ˩", "˥˩"),
+        ("ˈ m a ˥ ˩ / m a \u0301", "˥˩ / H"),
     ],
 )
 def test_tone(words, expected):

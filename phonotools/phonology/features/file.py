@@ -115,11 +115,10 @@ def _label(cell: str) -> str:
 
 def _is_notes(column: NDArray[np.object_]) -> bool:
     """Whether most of a column's filled cells are text, such as examples or a language's name."""
-    filled = [cell for cell in column[:1000] if cell]
-    valued = sum(
-        cell in _VALUES | _SIGNED_NUMBERS or bool(_CONTOUR.fullmatch(cell)) for cell in filled
-    )
-    return 2 * valued < len(filled)
+    filled = Counter(filter(None, column))
+    signs = _VALUES | _SIGNED_NUMBERS
+    texts = (cell for cell in filled if cell not in signs and not _CONTOUR.fullmatch(cell))
+    return 2 * sum(filled[cell] for cell in texts) > filled.total()
 
 
 def _values(
