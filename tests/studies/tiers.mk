@@ -19,8 +19,8 @@ shona:
 	@mkdir -p build/shona
 	pt-tier auto --rank --features $(SHONA)/Features.txt -o build/shona/ranking.tsv $(SHONA)/LearningData.txt
 	head -n 6 build/shona/ranking.tsv | cut -f 1-6
-	pt-tier auto --features $(SHONA)/Features.txt $(SHONA)/LearningData.txt | pt-learn > build/shona/found.tsv
-	pt-tier vowels --features $(SHONA)/Features.txt $(SHONA)/LearningData.txt | pt-learn > build/shona/given.tsv
+	pt-tier auto --features $(SHONA)/Features.txt $(SHONA)/LearningData.txt | pt-learn --model filter > build/shona/found.tsv
+	pt-tier vowels --features $(SHONA)/Features.txt $(SHONA)/LearningData.txt | pt-learn --model filter > build/shona/given.tsv
 	pt-show build/shona/given.tsv
 	pt-score build/shona/{found,given}.tsv < tests/studies/shona-pairs.tsv > build/shona/scored.tsv
 	pt-eval --gold reference --positive licit --threshold 1 build/shona/scored.tsv | $(COMPARE) shona
