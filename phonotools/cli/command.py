@@ -17,6 +17,7 @@ import typer
 from typer.core import TyperCommand
 
 from phonotools import __version__
+from phonotools.cli.overwriting import protect_inputs
 from phonotools.messages import PhonotoolsError, UsageError, log, progress_bar
 
 SECONDS_BEFORE_PROGRESS = 0.5
@@ -42,7 +43,7 @@ class Command:
             # The example comes last, where it stays on the screen.
             epilog=f"\b\n{inspect.cleandoc(example)}\n\nSee: man {self.name}",
             context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-        )(_with_flat_options(function))
+        )(_with_flat_options(function, self.name))
 
     def __call__(self) -> NoReturn:
         _prepare_process(self.name)
@@ -55,7 +56,8 @@ class Command:
         except PhonotoolsError as error:
             self._fail(str(error), 2 if isinstance(error, UsageError) else 1)
         except OSError as error:
-            self._fail(f"{error.filename or '<stdout>'}: {error.strerror}", 1)
+            place = error.filename or "<stdout>"
+            self._fail(f"{place}: {error.strerror}; check that it can be written", 1)
         except MemoryError:
             self._fail("out of memory; give it less data or a smaller model", 1)
 
@@ -83,7 +85,7 @@ def _universal(
         progress_bar.set(_show_progress)
 
 
-def _with_flat_options(function: Callable[..., None]) -> Callable[..., None]:
+def _with_flat_options(function: Callable[..., None], command: str) -> Callable[..., None]:
     """The function as typer must see it, with each dataclass parameter spread into its fields."""
     own = inspect.signature(function).parameters
     groups: dict[str, Any] = {
@@ -94,6 +96,7 @@ def _with_flat_options(function: Callable[..., None]) -> Callable[..., None]:
         return target(**{name: options.pop(name) for name in inspect.signature(target).parameters})
 
     def run(**options: Any) -> None:
+        protect_inputs(command, options, (each.name for each in parameters if _names_a_file(each)))
         take(_universal, options)
         grouped = {name: take(group, options) for name, group in groups.items()}
         function(**options, **grouped)
@@ -110,6 +113,11 @@ def _with_flat_options(function: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def _names_a_file(option: inspect.Parameter) -> bool:
+    declarations = getattr(option.annotation, "__metadata__", ())
+    return any(re.search("FILE|GRAMMAR", each.metavar or "") for each in declarations)
+
+
 class _WithoutPandas:
     """pyarrow would spend 0.3 s importing pandas, if installed, only to check types against it."""
 
@@ -119,6 +127,10 @@ class _WithoutPandas:
 
 
 def _prepare_process(name: str) -> None:
+    for standard, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, standard) is None:  # closed by the shell; writing to stdout must then fail
+            access = os.O_RDONLY if standard == "stdout" else os.O_RDWR
+            setattr(sys, standard, os.fdopen(os.open(os.devnull, access), mode))
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # clears drafts

@@ -1,22 +1,19 @@
 """The options that commands share. Heavy imports wait for use, so that --help is instant."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from phonotools.messages import UsageError, check_choice, warn
+from phonotools.streams.endings import TABLES as TABLES
+from phonotools.streams.endings import chosen_format as chosen_format
 
 if TYPE_CHECKING:
     from phonotools.streams.stream import Stream
 
-TABLES = ("tsv", "arrow")
 STATUSES = "licit|marginal|illicit"
-_ENDINGS = {".md": "markdown", ".tex": "latex", ".arrow": "arrow"}
-_ENDINGS |= {f".{each}": each for each in ("png", "svg", "pdf")}
 
 
 def choice(values: str, help: str, *flags: str, metavar: str | None = None) -> Any:
@@ -61,6 +58,9 @@ class Reading:
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The input's encoding, if not UTF-8.")
     ] = None
+    decimal: Annotated[
+        str | None, choice("point|comma", "The decimal mark, where 1.200 or 1,200 is in doubt.")
+    ] = None
     segmented: Annotated[
         bool, Option("--segmented", help="Long tokens are segments, not unsplit words.")
     ] = False
@@ -77,30 +77,19 @@ class Writing:
     """Where and how to write a table. A command that takes this gets each field as an option."""
 
     output: Output = None
-    to: Annotated[str | None, choice("tsv|arrow", "The output's format; by default tsv.")] = None
+    to: Annotated[
+        str | None,
+        choice("|".join(TABLES), "The format; by default as FILE's ending says, or tsv."),
+    ] = None
     format: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.format = chosen_format(self.output, self.to, TABLES) or "tsv"
+        self.format = chosen_format(self.output, self.to) or "tsv"
 
     def write(self, table: Any) -> None:
         from phonotools.streams.writer import write_table
 
         write_table(table, self.output, self.format)
-
-
-def chosen_format(output: str | None, to: str | None, formats: Sequence[str]) -> str | None:
-    """The format that --to names, or else the file's ending, so that g.pdf never holds TSV."""
-    if to is not None:
-        check_choice("--to", to, formats)
-        return to
-    ending = Path(output or "").suffix.lower()
-    if ending == ".csv":
-        warn(f"{output} will be separated by tabs, not commas; name it .tsv")
-    implied = _ENDINGS.get(ending)
-    if implied is not None and implied not in formats:
-        raise UsageError(f"cannot write {ending}; pipe the output to pt-show -o {output}")
-    return implied
 
 
 def given(**options: Any) -> dict[str, Any]:

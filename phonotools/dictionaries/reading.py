@@ -45,6 +45,7 @@ def read_words(
     sep: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    decimal: str | None = None,
     segmented: bool = False,
 ) -> Stream:
     """Read a table, or a dictionary in the `format` cmudict, wikipron or cldf, as words.
@@ -61,7 +62,7 @@ def read_words(
         raise UsageError("--language goes with --from cldf; drop it")
     if spelling is not None and only is None and not first_variant:
         raise UsageError("--spelling goes with --only or --first-variant; drop it")
-    if [words, only, inventory].count("-") > 1:
+    if sum(isinstance(each, str) and each == "-" for each in (words, only, inventory)) > 1:
         raise UsageError("only one input can be stdin; name a file for the others")
     rewriter = Rewriter(rename, strip, cldf=format == "cldf")
     if format == "cldf":
@@ -70,7 +71,14 @@ def read_words(
     segmented |= splitting
     if format in ("table", "cldf"):
         stream = as_stream(
-            words, form, spelling, sep=sep, header=header, encoding=encoding, segmented=segmented
+            words,
+            form,
+            spelling,
+            sep=sep,
+            header=header,
+            encoding=encoding,
+            decimal=decimal,
+            segmented=segmented,
         )
     elif not isinstance(words, str | os.PathLike):
         raise UsageError(f"the format {format} is that of a file; give its path")

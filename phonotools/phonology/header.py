@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from unicodedata import category
 
 from phonotools.messages import DataError, shorten
+from phonotools.phonology.features import arpabet, ipa
 from phonotools.streams.columns import folded, is_number, is_number_or_missing
 from phonotools.streams.reader import MAX_TITLE_ROWS
 
@@ -16,6 +17,7 @@ OTHER_HEADINGS = frozenset({
     "spelling", "orthography", "pronunciation", "phonemes", "onset", "onsets",
 })  # fmt: skip
 R_HEADINGS = ("x", "V1")  # what R writes above a column that has no name
+_NO_VALUE = ("?", "??", "-", "--", "–", "—", ".", "*")  # typed in place of a number
 
 Row = list[str]
 
@@ -28,8 +30,15 @@ def find_header(
     `header` is the user's answer, if given, and `names` are the columns named in options.
     `segmented` says that long tokens are to be expected.
     """
-    if header is False:
-        return None
+    found = None if header is False else _header_row(rows, header, names)
+    if found is None and header is None:
+        _refuse_unknown_header(rows, quoted, segmented)
+    if found is None and not segmented:
+        _refuse_misshapen(rows, first_is_named="1" in names)
+    return found
+
+
+def _header_row(rows: list[Row], header: bool | None, names: Collection[str]) -> int | None:
     known = {*FORM_NAMES, "factor", *(folded(name) for name in names if not name.isdecimal())}
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         below = rows[index + 1 :]
@@ -37,25 +46,67 @@ def find_header(
             return index
         is_title = _may_be_title(row, below)
         is_banner = is_title and _filled(row) == 1 and _filled(below[0]) > 1
-        if _labels_numbers(row, below) and not is_banner:
+        if _labels_numbers(row, below) and not is_banner and not _has_word(row, below):
             return index
         if not is_title:
             break
-    if header:
-        return 0
+    return 0 if header else None
+
+
+def _refuse_unknown_header(rows: list[Row], quoted: bool, segmented: bool) -> None:
     for index, cell in enumerate(rows[0]):
         column = _column(rows[1:], index)
         if (index == 0 or looks_segmented(column)) and (
             folded(cell) in OTHER_HEADINGS
             or (quoted and cell in R_HEADINGS)
             or _stands_out(cell, column, segmented)
+            or _is_abbreviation(cell.strip(), column)
         ):
             raise DataError(
                 f"'{shorten(cell)}' looks like a header or title, not a word; "
                 "name the words' column with --form, or give --header or --no-header",
                 row=0,
             )
-    return None
+
+
+def _refuse_misshapen(rows: list[Row], first_is_named: bool) -> None:
+    """Refuse a list whose first column is less than a word, or more."""
+    cells = [cell.strip() for row in rows for cell in row[:2] if cell.strip()]
+    is_spread = len(cells) > 1.5 * len(rows) and all(map(_is_segment, cells))
+    if is_spread and not first_is_named:
+        raise DataError(
+            "each cell seems to hold one segment; put a word in one cell, with spaces between "
+            "its segments, or give --form 1",
+            row=0,
+        )
+    words = [row[0].split() for row in rows]
+    numeric = [[is_number(token) for token in word] for word in words if len(word) > 1]
+    for edge in (0, -1):
+        if len(numeric) == len(rows) and all(word[edge] and sum(word) == 1 for word in numeric):
+            raise DataError(
+                f"'{words[0][edge]}' seems to be a count, not a segment; put a tab between it and "
+                "the word, or give --segmented if the numbers are tones or sounds",
+                row=0,
+            )
+
+
+def _is_segment(token: str) -> bool:
+    return len(token) < 20 and bool(ipa.features_of(token) or arpabet.features_of(token))
+
+
+def _has_word(row: Row, below: list[Row]) -> bool:
+    """Whether a cell is like the segmented words below it, so that its row is no header."""
+    return any(
+        looks_segmented([cell]) or (_is_segment(cell) and not _new_tokens(cell, column))
+        for index, cell in enumerate(row)
+        if looks_segmented(column := _column(below, index))
+    )
+
+
+def _is_abbreviation(cell: str, column: list[str]) -> bool:
+    """Whether a cell such as `UR` is no segment, either in the charts or in the words below."""
+    is_name = len(cell) > 1 and cell.isascii() and cell.isalpha() and not _is_segment(cell)
+    return is_name and looks_segmented(column) and bool(_new_tokens(cell, column))
 
 
 def _letters(token: str) -> int:
@@ -115,7 +166,9 @@ def _labels_numbers(row: Row, below: list[Row]) -> bool:
     return any(
         all(map(is_number_or_missing, column)) and any(map(is_number, column))
         for index, cell in enumerate(row)
-        if not is_number_or_missing(cell) and (column := _column(below, index))
+        if cell.strip() not in _NO_VALUE
+        and not is_number_or_missing(cell)
+        and (column := _column(below, index))
     )
 
 

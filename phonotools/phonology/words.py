@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.messages import DataError, UsageError, listing, note, shorten, warn
+from phonotools.messages import DataError, UsageError, check_choice, listing, note, shorten, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.header import (
     FORM_NAMES,
@@ -20,9 +20,18 @@ from phonotools.phonology.header import (
     looks_segmented,
     looks_unsegmented,
 )
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, plain
 from phonotools.streams.cells import FIRST_ROWS
-from phonotools.streams.columns import Column, find_column, locate, numbers, texts, with_column
+from phonotools.streams.columns import (
+    DECIMAL_MARKS,
+    Column,
+    find_column,
+    locate,
+    numbers,
+    settle_numbers,
+    texts,
+    with_column,
+)
 from phonotools.streams.reader import Tabular, read_table
 from phonotools.streams.stream import Stream, spooled
 
@@ -36,14 +45,17 @@ def as_stream(
     sep: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    decimal: str | None = None,
     segmented: bool = False,
 ) -> Stream:
     """Any tabular input as a stream. A row that names one of the wanted `columns` is a header.
 
     The keywords are the options of every command; what is None is decided from the first rows.
     """
+    if decimal is not None:
+        check_choice("--decimal", decimal, DECIMAL_MARKS)
     if isinstance(table, str | os.PathLike):
-        names = [name for name in columns if isinstance(name, str)]
+        names = [str(name) for name in columns if isinstance(name, str | int)]
         rule = partial(find_header, header=header, names=names, segmented=segmented)
         stream = read_table(table, rule, "form", sep, encoding)
     elif (sep, header, encoding) != (None, None, None):
@@ -52,14 +64,16 @@ def as_stream(
         stream = table
     else:
         stream = table(*columns) if callable(table) else _from_memory(table)
+    if decimal is not None:
+        stream = stream.map(partial(settle_numbers, decimal=decimal))
     return replace(stream, trusted=stream.trusted or segmented)
 
 
 def _from_memory(table: Tabular) -> Stream:
     try:
         if isinstance(table, dict) or hasattr(table, "columns"):  # Arrow, pandas, polars
-            return Stream.of_table(pa.table(table).replace_schema_metadata())
-        return Stream.of_table(pa.table({"form": texts(pa.array(table))}), "<words>")
+            return Stream.of_table(pa.table(table))
+        return Stream.of_table(pa.table({"form": texts(plain(pa.array(table)))}), "<words>")
     except (pa.ArrowException, TypeError, UnicodeError) as error:
         raise DataError(f"not a path, a table or a list of words ({error}); convert it") from None
 

@@ -18,6 +18,17 @@ def flat(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
+def plain(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """A column without the string views and categories of polars, which many kernels refuse."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        values = pa.string() if kind.value_type == pa.string_view() else kind.value_type
+        return column.cast(pa.dictionary(pa.int32(), values)).cast(values)
+    if pa.types.is_large_list(kind) and kind.value_type == pa.string_view():
+        return column.cast(pa.list_(pa.string()))
+    return column.cast(pa.string()) if kind == pa.string_view() else column
+
+
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
     values: NDArray[Any] = flat(column).to_numpy(zero_copy_only=False)
     return values

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,8 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, UsageError, note
-from phonotools.streams.arrays import Ints, cut_bytes, offsets_of, string_bytes, to_numpy
-from phonotools.streams.columns import is_number_or_missing
+from phonotools.streams.arrays import (
+    Ints,
+    count_before,
+    cut_bytes,
+    offsets_of,
+    string_bytes,
+    to_numpy,
+)
 from phonotools.streams.sources import Block, Source, text_blocks
 from phonotools.streams.stream import BATCH_ROWS
 
@@ -21,6 +28,9 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ","}
 FIRST_ROWS = 200
 MAX_COLUMNS = 20_000
 FAILURE_MARK = "##error: "
+# A well-formed quoted cell doubles the quotes inside it; R's write.table puts \ before them.
+_QUOTED = r'"(?:[^"]|"")*"'
+_QUOTED_BY_R = r'"(?:[^"]|\\")*"'
 _BEGINS_A_SPACE = np.isin(np.arange(256), [*range(ord(" ") + 1), 0xC2, 0xE1, 0xE2, 0xE3])  # UTF-8
 
 
@@ -33,14 +43,16 @@ class Rows:
     widths: Ints
     lines: Ints
     step: int = 1
+    quoted: bool = False  # whether quotes were understood as CSV's
+
+    @classmethod
+    def of_lists(cls, rows: list[list[str]], lines: Iterable[int], quoted: bool = False) -> "Rows":
+        widths = np.array([len(row) for row in rows])
+        strings = pa.array(list(chain.from_iterable(rows)), pa.string())
+        return cls(strings, offsets_of(widths)[:-1], widths, np.array(lines), quoted=quoted)
 
     def __len__(self) -> int:
         return len(self.starts)
-
-    @property
-    def quoted(self) -> bool:
-        """Whether the text was read with CSV quoting."""
-        return self.step == 1
 
     def __getitem__(self, which: slice | Ints) -> "Rows":
         return replace(
@@ -94,16 +106,14 @@ def read_rows(
         return
     sample = list(islice(filter(str.strip, io.StringIO(first[1].decode())), FIRST_ROWS))
     separator = _named_separator(sep) if sep else _find_separator(sample, lone_heading)
-    quoted = separator in ";," or _all_text_is_quoted(sample, separator)
     if not sep and separator != "\t":
         note(f"{source.name}: cells are separated by '{separator}'")
-    elif quoted and separator == "\t":
-        note(f"{source.name}: the quotes around cells are not part of them")
     blocks = chain([first], blocks)
+    split = _split if _has_bare_quotes(sample, separator) else _split_and_unquote
     for rows in (
-        _split_quoted(blocks, separator, source.name, first[0])
-        if quoted
-        else (_split(text, separator, line) for line, text in blocks)
+        _split_csv(blocks, separator, source.name, first[0])
+        if separator in ";,"
+        else (split(text, separator, line) for line, text in blocks)
     ):
         if len(too_wide := rows.lines[rows.widths > MAX_COLUMNS]):
             message = f"this row has over {MAX_COLUMNS:,} cells; put one entry on each line"
@@ -127,8 +137,11 @@ def _named_separator(name: str) -> str:
 
 
 def _find_separator(sample: list[str], lone_heading: str | None) -> str:
-    if sample[0][:-1] == lone_heading or any("\t" in line.rstrip() for line in sample):
+    unquoted = (re.sub(r'(?<![^,;])"[^"]*"(?![^,;\n])', "x", line) for line in sample)
+    if sample[0][:-1] == lone_heading or any("\t" in line.rstrip() for line in unquoted):
         return "\t"
+    if re.fullmatch(r'"[^" ]+"( "[^" ]+")+\n', sample[0]):  # the header of R's write.table
+        return " "
     lines = [line[: csv.field_size_limit()] for line in sample]
     widths = {sep: [len(next(csv.reader([each], delimiter=sep))) for each in lines] for sep in ";,"}
     alike = [sep for sep, each in widths.items() if min(each) == max(each) > 1]
@@ -137,49 +150,74 @@ def _find_separator(sample: list[str], lone_heading: str | None) -> str:
     return (alike or mostly or ["\t"])[0]
 
 
-def _all_text_is_quoted(sample: list[str], separator: str) -> bool:
-    cells = (cell.strip() for line in sample for cell in line.split(separator))
-    texts = (cell for cell in cells if not is_number_or_missing(cell))
-    first = next(texts, "")
-    return all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in chain([first], texts))
+def _has_bare_quotes(sample: list[str], separator: str) -> bool:
+    """Whether the ## lines have quotes as text, which says that the whole file does."""
+    cells = (cell for line in sample if line[:2] == "##" for cell in line[:-1].split(separator))
+    return any('"' in cell and not re.fullmatch(_QUOTED, cell) for cell in cells)
 
 
-def _split(text: bytes, separator: str, first_line: int) -> Rows:
-    """Cut unquoted text in place, into strings that alternate between cell and separator."""
+def _split(
+    text: bytes, separator: str, first_line: int, unbroken: Iterable[tuple[int, int]] = ()
+) -> Rows:
+    """Cut text in place, but for some spans, into strings that are by turns cell and separator."""
     data = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
+    is_end = (data == ord(separator)) | (data == ord("\n"))
+    for start, end in unbroken:
+        is_end[start:end] = False
+    ends = np.flatnonzero(is_end)
     cuts = np.zeros(2 * len(ends) + 1, np.int32)
     cuts[1::2], cuts[2::2] = ends, ends + 1
     row_ends = np.flatnonzero(data[ends] == ord("\n")) + 1
     widths = np.diff(row_ends, prepend=0)
-    lines = first_line + np.arange(len(widths))
-    return Rows(cut_bytes(data, cuts), 2 * (row_ends - widths), widths, lines, step=2)
+    starts = 2 * (row_ends - widths)
+    above = count_before(data == ord("\n"), cuts[starts]) if unbroken else np.arange(len(widths))
+    return Rows(cut_bytes(data, cuts), starts, widths, first_line + above, step=2)
 
 
-def _split_quoted(
+def _split_and_unquote(text: bytes, separator: str, first_line: int) -> Rows:
+    """Unquote each cell that is well formed. Any other quote, such as X-SAMPA's, is text."""
+    rows = _split(text, separator, first_line)
+    if b'"' not in text:
+        return rows
+    # Quotes reach across separators and lines only if the table is the squarer for it.
+    if _ragged(rows):
+        edge = f"[^{re.escape(separator)}\n]"
+        quoted = re.finditer(f"(?<!{edge}){_QUOTED}(?!{edge})".encode(), text)
+        joined = _split(text, separator, first_line, [cell.span() for cell in quoted])
+        rows = min(rows, joined, key=_ragged)
+    doubled, escaped = (
+        pc.match_substring_regex(rows.strings, f"^{each}$") for each in (_QUOTED, _QUOTED_BY_R)
+    )
+    inner = pc.utf8_slice_codeunits(rows.strings, 1, -1)
+    strings = pc.if_else(escaped, pc.replace_substring(inner, '\\"', '"'), rows.strings)
+    strings = pc.if_else(doubled, pc.replace_substring(inner, '""', '"'), strings)
+    return replace(rows, strings=strings, quoted=pc.any(doubled).as_py())
+
+
+def _ragged(rows: Rows) -> int:
+    """How many rows are not of the commonest width."""
+    widths = rows.without_blanks().widths
+    return len(widths) - int(np.bincount(widths).max(initial=0))
+
+
+def _split_csv(
     blocks: Iterable[Block], separator: str, source: str, first_line: int
 ) -> Iterator[Rows]:
     text_lines = chain.from_iterable(io.StringIO(text.decode()) for _, text in blocks)
     reader = csv.reader(text_lines, delimiter=separator, strict=True)
     line = first_line
     while True:
-        cells: list[str] = []
-        widths, lines = [], []
+        rows, lines, cells = [], [], 0
         try:
             for row in islice(reader, BATCH_ROWS):
-                cells += row
-                widths.append(len(row))
+                rows.append(row)
                 lines.append(line)
-                line = first_line + reader.line_num
-                if len(cells) > 16 * BATCH_ROWS:
+                line, cells = first_line + reader.line_num, cells + len(row)
+                if cells > 16 * BATCH_ROWS:
                     break
         except csv.Error as error:
-            raise DataError(
-                f"bad CSV quoting ({error}); close the quote, or save the table with tabs",
-                source,
-                line,
-            ) from None
-        if not widths:
+            message = f"bad CSV quoting ({error}); close the quote, or save the table with tabs"
+            raise DataError(message, source, line) from None
+        if not rows:
             return
-        sizes = np.array(widths)
-        yield Rows(pa.array(cells, pa.string()), offsets_of(sizes)[:-1], sizes, np.array(lines))
+        yield Rows.of_lists(rows, lines, quoted=True)

@@ -15,7 +15,7 @@ Column = str | int
 MISSING = ("", "na", "n/a", "#n/a", "nan")
 _NUMBER = r"^[-+−]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?|inf|infinity)$"
 _THOUSANDS = r"^[-+−]?[1-9][0-9]{0,2}MARK[0-9]{3}$"
-_THOUSANDS_MARKS = {",": "drop the comma or write a point", ".": "drop the point or add a 0"}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 def short_name(name: str) -> str:
@@ -89,6 +89,26 @@ def is_number_or_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING or is_number(cell)
 
 
+def settle_numbers(table: pa.Table, decimal: str) -> pa.Table:
+    """Rewrite doubtful numbers so that no later reader can mistake them.
+
+    With a `decimal` point, 1,200 becomes 1200 and 1.200 becomes 1.2000.
+    """
+    mark = DECIMAL_MARKS[decimal]
+    group = "," if mark == "." else "."
+    grouped = rf"^ *[-+−]?[1-9]\d{{0,2}}([{group}]\d{{3}})+([{mark}]\d+)? *$"
+    doubtful = rf"^( *[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}) *$"
+
+    def settled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        if cells.type not in (pa.string(), pa.large_string()):
+            return cells
+        ungrouped = pc.replace_substring(cells, group, "")
+        cells = pc.if_else(pc.match_substring_regex(cells, grouped), ungrouped, cells)
+        return pc.replace_substring_regex(cells, doubtful, r"\10")  # the number, and then a 0
+
+    return pa.Table.from_arrays(list(map(settled, table.columns)), table.column_names)
+
+
 def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = False) -> Floats:
     """A column as floats, with NaN where a value is missing. A decimal comma is understood.
 
@@ -106,12 +126,13 @@ def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = Fal
             raise DataError(message, row=int(np.argmax(places == index)))
 
     refuse(pc.invert(pc.match_substring_regex(plain, _NUMBER)), "is not a number; correct it")
-    for mark, advice in _THOUSANDS_MARKS.items():
+    is_ungrouped = pc.any(pc.match_substring_regex(plain, "^[-+−]?[0-9]{4}")).as_py()
+    for mark in () if is_ungrouped else DECIMAL_MARKS.values():
         marked = pc.match_substring(plain, mark)
         ambiguous = pc.match_substring_regex(plain, _THOUSANDS.replace("MARK", re.escape(mark)))
         is_doubtful = mark == "," or (counts and not pc.all(marked).as_py())
         if is_doubtful and not pc.any(pc.and_not(marked, ambiguous)).as_py():
-            refuse(ambiguous, f"may be thousands or decimals; {advice}")
+            refuse(ambiguous, "may be thousands or decimals; give --decimal point or comma")
     plain = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
     values: Floats = to_numpy(plain.cast(pa.float64()))[places]
     return values

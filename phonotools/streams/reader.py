@@ -1,4 +1,4 @@
-"""The one reader: any table, as text or Arrow, from a path or a pipe."""
+"""The one reader: any table, as text or not, from a path or a pipe."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,14 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, note, plural, shorten
+from phonotools.streams.binary import (
+    ARROW_FILE,
+    ARROW_STREAM,
+    PARQUET,
+    WORKBOOKS,
+    read_columnar,
+    read_workbook,
+)
 from phonotools.streams.cells import FIRST_ROWS, Rows, read_rows
 from phonotools.streams.sources import FilePath, Source
-from phonotools.streams.stream import Batch, Stream, slices
+from phonotools.streams.stream import END_MARK, Batch, Stream
 
-ARROW_START = b"\xff\xff\xff\xff"
-ARROW_END = ARROW_START + bytes(4)
-ARROW_FILE = b"ARROW1\0\0"
-END_MARK = "##end"
 MAX_TITLE_ROWS = 10
 
 # What library functions accept: a path, a list, a table, a stream, or a function that opens one.
@@ -35,45 +39,13 @@ def read_table(
 ) -> Stream:
     """Open a table; `-` is stdin. With no header, its columns are `first_column`, col2, col3…"""
     source = Source(path)
-    if source.head.startswith((ARROW_START, ARROW_FILE)):
-        return _read_arrow(source)
-    rows = read_rows(source, sep, encoding, first_column)
+    if source.head.startswith((ARROW_STREAM, ARROW_FILE, PARQUET)):
+        return read_columnar(source)
+    if source.head.startswith(WORKBOOKS):
+        rows = read_workbook(source)
+    else:
+        rows = read_rows(source, sep, encoding, first_column)
     return _read_text(rows, source.name, find_header, first_column)
-
-
-def _read_arrow(source: Source) -> Stream:
-    metadata: dict[str, str] = {}
-
-    def batches() -> Iterator[Batch]:
-        line = 1
-        try:
-            if source.head == ARROW_FILE:  # the file format wraps a stream
-                source.read(len(ARROW_FILE))
-            reader = pa.ipc.open_stream(source)
-            schema = pa.schema(zip(reader.schema.names, reader.schema.types, strict=True))
-            for key, value in (reader.schema.metadata or {}).items():
-                metadata[key.decode()] = value.decode(errors="replace")
-            for records in reader:
-                records.validate(full=True)
-                table = pa.Table.from_arrays(records.columns, schema=schema)
-                if len(table):
-                    yield from slices(table, source.name, line)
-                line += len(table)
-            whole = source.tail == ARROW_END
-        except (pa.ArrowException, OSError, UnicodeError, MemoryError, OverflowError):
-            whole = False
-        if not whole:
-            raise DataError(
-                "the Arrow stream is cut short or damaged; check the command that wrote it",
-                source.name,
-            )
-        if source.head != ARROW_FILE and source.read(1):
-            message = "there is more after the Arrow stream's end; join tables as TSV, not as Arrow"
-            raise DataError(message, source.name)
-        if line == 1:
-            yield from slices(schema.empty_table(), source.name)
-
-    return replace(Stream.of_batches(batches()), metadata=metadata)
 
 
 def _read_text(

@@ -1,23 +1,29 @@
 """From a path or a pipe to blocks of text."""
 
+import bz2
 import codecs
-import fileinput
+import gzip
 import io
+import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import numpy as np
 import webencodings
 
 from phonotools.messages import DataError, UsageError, note
+from phonotools.streams.endings import FilePath as FilePath
+from phonotools.streams.endings import endings
 
 BLOCK_BYTES = 1 << 19
 MAX_LINE = 1 << 22
 
-FilePath = str | os.PathLike[str]
+_OPENERS: dict[str, Callable[..., Any]]
+_OPENERS = {"": open, ".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
 Block = tuple[int, bytes]  # the number of its first line, and the lines
 
 
@@ -34,7 +40,7 @@ class Source:
             note("reading from the terminal; end with Ctrl-D, or see --help")
         try:
             self._file: IO[bytes] = (
-                sys.stdin.buffer if path == "-" else fileinput.hook_compressed(self.name, "rb")
+                sys.stdin.buffer if path == "-" else _OPENERS[endings(path)[1]](path, "rb")
             )
         except OSError as error:
             raise DataError(f"{error.strerror}; check the path", self.name) from None
@@ -44,11 +50,18 @@ class Source:
         data, self._unread = self._unread[:size], self._unread[size:]
         try:
             data += b"" if self._ended else self._file.read(size - len(data))
-        except (OSError, EOFError, zlib.error) as error:
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise DataError(f"cannot be read ({error}); get a whole copy", self.name) from None
         self._ended |= len(data) < size
         self.tail = (self.tail + data[-8:])[-8:]
         return data
+
+    def whole(self) -> IO[bytes]:
+        """All the bytes, for a format that is read from its end. Nothing may have been read."""
+        if not endings(self.name)[1] and self._file.seekable() and self._file.tell() <= 8:
+            self._file.seek(0)
+            return self._file
+        return io.BytesIO(b"".join(iter(lambda: self.read(BLOCK_BYTES), b"")))
 
     def __del__(self) -> None:
         if self.name != "<stdin>" and hasattr(self, "_file"):

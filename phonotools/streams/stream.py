@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Ints, Mask, to_numpy
+from phonotools.streams.arrays import Ints, Mask, plain, to_numpy
 
 BATCH_ROWS = 1 << 15
+END_MARK = "##end"  # the last line of a file that has metadata
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Stream:
 
 def slices(table: pa.Table, source: str, first_line: int = 1) -> Iterator[Batch]:
     """A table as batches of a size that stays in the processor's cache."""
+    table = pa.Table.from_arrays(list(map(plain, table.columns)), table.column_names)
     for start in range(0, max(len(table), 1), BATCH_ROWS):
         part = table.slice(start, BATCH_ROWS)
         yield Batch(part, first_line + start + np.arange(len(part)), source)

@@ -34,16 +34,39 @@ def test_completion(sh, line, expected):
 
 
 def test_the_ending_of_the_output_chooses_its_format(sh, tmp_path):
-    sh(WORDS + "pt-read w.txt -o w.arrow; pt-read w.txt --to tsv -o plain.arrow")
-    assert pa.ipc.open_stream(tmp_path / "w.arrow").read_all().num_rows == 2
-    assert (tmp_path / "plain.arrow").read_text().startswith("form\n")
+    sh(WORDS + "pt-read w.txt -o w.arrow")
+    assert pa.ipc.open_file(tmp_path / "w.arrow").read_all().num_rows == 2
     assert "tabular" in sh(SCORED + "pt-eval --gold r s.tsv -o e.tex; cat e.tex").out
 
 
 def test_a_table_is_not_written_under_the_name_of_a_picture(sh, tmp_path):
     assert "pt-show -o g.pdf" in sh(WORDS + "pt-learn w.txt -o g.pdf", status=2).err
     assert not (tmp_path / "g.pdf").exists()
-    assert "tabs, not commas" in sh("pt-read w.txt -o w.csv").err
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "pt-learn w.txt -o w.txt",
+        "ln -s w.txt link; pt-show -o link < w.txt",
+        "pt-syllabify --long w.txt -o ./w.txt",
+        "pt-score g=w.txt -o w.txt",
+        "pt-tier vowels --features w.txt -o w.txt",
+    ],
+)
+def test_an_input_is_not_replaced_by_another_kind_of_thing(sh, tmp_path, script):
+    assert "would be lost" in sh(WORDS + script, status=2).err
+    assert (tmp_path / "w.txt").read_text() == "p a t a\nt i k i\n"
+
+
+def test_a_filter_may_replace_its_words(sh):
+    assert sh(WORDS + "pt-tier vowels w.txt -o w.txt; cat w.txt").rows[1]["tier:vowels"] == "i i"
+
+
+def test_stdout_may_be_appended_to_but_not_closed(sh):
+    result = sh("echo old > log; pt-read -o /dev/stdout >> log; cat log", "p a\n")
+    assert result.out == "old\nform\np a\n"
+    assert sh("pt-read >&-", "p a\n", status=1).err.startswith("pt-read: <stdout>: ")
 
 
 def test_words_in_the_wrong_place(sh):

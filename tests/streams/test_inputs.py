@@ -11,7 +11,7 @@ import pytest
 
 import phonotools as pt
 from phonotools.phonology.features.table import Bundle
-from phonotools.phonology.words import as_stream, as_words, map_words
+from phonotools.phonology.words import as_stream, as_words, map_words, row_counts
 from phonotools.streams.columns import numbers
 
 CLEAN = "form\trating\nʃ a p\t5\nb l i k\t2\n"
@@ -33,8 +33,8 @@ def words(path, form=None, **dialect):
 
 
 def arrow_bytes(table, tmp_path):
-    pt.write_table(pa.table(table), tmp_path / "out.arrow", "arrow")
-    return (tmp_path / "out.arrow").read_bytes()
+    pt.write_table(pa.table(table), tmp_path / "out", "arrow")
+    return (tmp_path / "out").read_bytes()
 
 
 SAME_AS_CLEAN = {
@@ -78,6 +78,14 @@ def test_ordinary_files_read_as_the_clean_one(file, shape):
         ("ʃ a p\tword\nb l i k\tnonword\nʃ a\tword\n", [*ROWS["form"], "ʃ a"]),
         ("K\nCH\nS\n", ["K", "CH", "S"]),
         ("form\n, a\nb ,\n", [", a", "b ,"]),
+        ("k a m\t?\nk e l\t5\nk e m\t3\n", ["k a m", "k e l", "k e m"]),
+        ("k a m\tunsure\nk e l\t5\nk e m\t3\n", ["k a m", "k e l", "k e m"]),
+        ("e\tunsure\nk e l\t5\nk e m\t3\n", ["e", "k e l", "k e m"]),
+        ("m a 1 m a 3\nm a 2\n", ["m a 1 m a 3", "m a 2"]),
+        ('"form" "n"\n"1" "ʃ a p" 5\n"2" "b l i k" 2\n', ROWS["form"]),
+        ('form\tn\n"\\" p a"\t1\n"r\\"\t2\n""" t"\t3\n', ['" p a', "r\\", '" t']),
+        ('form\tnote\np a\t"two\nlines"\nt a\tx\n', ["p a", "t a"]),
+        ('p a\t"\n\nt a\t"\nk a\tx\n', ["p a", "t a", "k a"]),
         ("# a\nk # t\n", ["# a", "k # t"]),
         ("tʰ s S\na\u0303\n", ["tʰ s S", "ã"]),
     ],
@@ -99,6 +107,11 @@ def test_which_rows_are_words(file, text, forms):
         ('"","x"\n"1","b l i k"\n"2","b n i k"\n', "--form"),
         ("1\tb l i k\n2\tb n i k\n", "column 2.*--form"),
         ("kitap\nevler\nokul\n", "pt-read --segment"),
+        ("k\ta\tt\nt\ta\tk\n", "each cell seems to hold one segment"),
+        ("k,a\nt,a\n", "each cell seems to hold one segment"),
+        ("k a t 12\nt a k 3\n", "'12' seems to be a count.*--segmented"),
+        ("  12 k a t\n   3 t a k\n", "'12' seems to be a count"),
+        ("UR\tgloss\nk a t\tcat\nt a k\tdog\n", ":1: 'UR' .*--header"),
         ("pat\nkip\ntak\n", "pt-read --segment"),
         ("Alana\ta l a n a\nAloha\ta l o h a\n", "--from.*--form 2"),
         (CLEAN + "p a\n", ":4: .*1 cell"),
@@ -125,6 +138,8 @@ def test_options_settle_what_is_ambiguous(file):
     assert words(file("nonce\nb l i k\n"), 1, header=True)["form"] == ["b l i k"]
     assert words(file("nonce\nb l i k\n"), header=False)["form"] == ["nonce", "b l i k"]
     assert words(file("alpha\nbeta\n"), segmented=True) == {"form": ["alpha", "beta"]}
+    assert words(file("m a 1\nm a 3\n"), segmented=True) == {"form": ["m a 1", "m a 3"]}
+    assert words(file("k\ta\nt\ta\n"), 1)["form"] == ["k", "t"]
     assert words(file("p , a\nt , a\n"), sep="tab") == {"form": ["p , a", "t , a"]}
     assert words(file(CLEAN.replace("\t", "|")), sep="|") == ROWS
 
@@ -196,6 +211,21 @@ def test_counts_may_be_fractional(file):
 def test_a_bad_count_is_an_error_with_its_line(file, count):
     with pytest.raises(pt.DataError, match=f":3: .*{count}"):
         pt.learn(file(f"form\tcount\np a\t1\nt a\t{count}\n"), "attested")
+
+
+@pytest.mark.parametrize(
+    ("counts", "decimal", "expected"),
+    [
+        ("4.521 2.301 3", "point", [4.521, 2.301, 3]),
+        ("4.521 1.002.301 1.003,5", "comma", [4521, 1002301, 1003.5]),
+        ("4,521 3", "point", [4521, 3]),
+        ("4.521 0.301 3", None, [4.521, 0.301, 3]),
+        ("4.521 2301 3", None, [4.521, 2301, 3]),
+    ],
+)
+def test_thousands_are_settled_by_another_cell_or_an_option(file, counts, decimal, expected):
+    path = file("form\tcount\n" + "".join(f"p a\t{count}\n" for count in counts.split()))
+    assert row_counts(pt.read(path, decimal=decimal), 1).tolist() == expected
 
 
 def scores(grammar, forms):
@@ -302,7 +332,7 @@ def test_bad_feature_tables(file, text, message):
 @pytest.mark.parametrize("dialect", [{}, {"delimiter": ";"}, {"delimiter": "\t", "quoting": 1}])
 @pytest.mark.parametrize("title", [[], [["My grammar"], []]])
 def test_a_grammar_survives_a_spreadsheet(tmp_path, dialect, title):
-    path = tmp_path / "g.csv"
+    path = tmp_path / "g"
     pt.write_grammar(pt.learn(["p a t a", "t a p a"]), path)
     rows = title + [line.split("\t") for line in path.read_text().splitlines()]
     with path.open("w", newline="") as file:
