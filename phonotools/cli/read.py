@@ -21,8 +21,15 @@ def read(
     file: File = "-",
     *,
     format: Annotated[
-        str | None, choice("table|cmudict|wikipron|cldf", "The input's format.", "--from")
+        str | None,
+        choice("table|dictionary|cmudict|wikipron|cldf", "The input's format.", "--from"),
     ] = None,
+    clean: Annotated[
+        bool, Option("--clean", help="Make a lexicon: no phrases, variants, repeats or strays.")
+    ] = False,
+    left_out: Annotated[
+        bool, Option("--left-out", help="Write the rows that --clean leaves out, and why.")
+    ] = False,
     language: Annotated[
         str | None, Option(metavar="ID", help="The language to take from a CLDF table.")
     ] = None,
@@ -32,14 +39,23 @@ def read(
     inventory: Annotated[
         str | None, Option(metavar="FILE|'sh ny'", help="Split words into these segments.")
     ] = None,
+    notation: Annotated[
+        str | None, choice("xsampa|disc|arpabet", "Split this notation, and turn it into IPA.")
+    ] = None,
+    delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="What stands between segments, as in B.AH.T.")
+    ] = None,
+    apostrophe: Annotated[
+        str | None, choice("stress|ejective", "What ' marks in IPA that is split.")
+    ] = None,
     rename: Annotated[
         list[str] | None, Option("--map", metavar="OLD=NEW,...", help="Rename segments.")
     ] = None,
     strip: Annotated[
         list[str] | None,
         choice(
-            "stress|length|tone|boundaries",
-            "Remove marks of stress, length, tone or boundaries.",
+            "stress|length|tone|boundaries|narrow",
+            "Remove stress, length, tone, boundaries, narrow detail, or marks such as ʰ.",
             metavar="KIND,...",
         ),
     ] = None,
@@ -53,6 +69,9 @@ def read(
         str | None, Option(metavar="COL", help="The column that holds the spellings.")
     ] = None,
     unique: Annotated[bool, Option("--unique", help="Keep the first row of each form.")] = False,
+    min_count: Annotated[
+        int | None, Option(metavar="N", min=1, help="Leave out words with a rarer segment.")
+    ] = None,
     form: Form = None,
     reading: Reading,
     writing: Writing,
@@ -60,10 +79,28 @@ def read(
     """Read a dictionary or word list as people keep it, and write a table of words."""
     from phonotools.dictionaries.reading import read_words
 
-    options = given(format=format, form=form, language=language, spelling=spelling, only=only)
-    options |= given(segment=segment, inventory=_listed(inventory), **vars(reading))
-    options |= given(rename=",".join(rename or []), strip=",".join(strip or []))
-    writing.write(read_words(file, first_variant=first_variant, unique=unique, **options))
+    words = read_words(
+        file,
+        clean=clean,
+        left_out=left_out,
+        form=form,
+        language=language,
+        segment=segment,
+        inventory=_listed(inventory),
+        notation=notation,
+        delimiter=delimiter,
+        apostrophe=apostrophe,
+        rename=",".join(rename or []),
+        strip=",".join(strip or []),
+        only=only,
+        first_variant=first_variant,
+        spelling=spelling,
+        unique=unique,
+        min_count=min_count,
+        **vars(reading),
+        **given(format=format),
+    )
+    writing.write(words)
 
 
-main = Command(read, "pt-read --from cmudict cmudict.dict | pt-tier onset | pt-learn > g.tsv")
+main = Command(read, "pt-read --from wikipron --clean tur_latn_broad.tsv > words.tsv")

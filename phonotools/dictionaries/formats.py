@@ -1,18 +1,24 @@
 """Pronouncing dictionaries in their own formats, as tables."""
 
-from dataclasses import replace
+import csv
+import re
+from collections.abc import Callable
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.messages import DataError, listing, shorten
-from phonotools.phonology.words import as_stream
+from phonotools.messages import DataError, note, shorten
+from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, is_long
 from phonotools.streams.arrays import to_numpy
-from phonotools.streams.columns import locate, texts
+from phonotools.streams.columns import is_number
+from phonotools.streams.reader import open_rows
 from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
+_HEADINGS = {*FORM_NAMES, *OTHER_HEADINGS, "count", "freq", "frequency", "phones", "pron"}
 _CMUDICT_ENTRY = r"^\S+(\s+[A-Z]+[0-9]?)+\s*(#.*)?$"
 _CMUDICT_COMMENT = r"^(;;;|#+(\s|$)|$)"
 
@@ -52,28 +58,81 @@ def _cmudict_entries(first_line: int, text: bytes, source: str) -> Batch:
 
 def read_wikipron(path: FilePath, encoding: str | None = None) -> Stream:
     """The columns `form` and `spelling`, from a file that has them the other way round."""
-    stream = as_stream(path, sep="tab", header=False, encoding=encoding)
-    if len(stream.names) != 2:
-        message = "WikiPron's rows are a spelling, a tab and a pronunciation; check --from"
-        raise DataError(message, stream.source)
-    return stream.map(lambda table: table.select([1, 0]).rename_columns(["form", "spelling"]))
+    return read_dictionary(path, encoding, spaces=False)
 
 
-def one_language(forms: Stream, language: str | None) -> Stream:
-    """The rows of a CLDF table that belong to one language; with no `language`, it has only one."""
-    column = locate(forms.names, "Language_ID")
-    if column is None:
-        if language is not None:
-            raise DataError("there is no column Language_ID; drop --language", forms.source)
-        return forms
-    # A form table is small, and only all of it can say which languages there are.
-    whole = forms.collect()
-    languages = pc.utf8_trim_whitespace(texts(whole.table.column(column)))
-    known = pc.unique(languages).to_pylist()
-    if language in known:
-        whole = whole.filter(to_numpy(pc.equal(languages, language)))
-    elif language is not None or len(known) > 1:
-        problem = "there are several languages" if language is None else f"there is no '{language}'"
-        message = f"{problem}; give --language with one of {listing(known, 20, ', ')}"
-        raise DataError(message, forms.source)
-    return replace(forms, first=whole, rest=())
+def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool = True) -> Stream:
+    """Lines of a spelling, any numbers and a pronunciation, as `form`, `spelling`, col3, col4…
+
+    Tabs separate them or, with `spaces`, anything does. A line may lack its numbers.
+    """
+    source = Source(path)
+    rows: list[list[str]] = []
+    lines: list[int] = []
+    for block in open_rows(source, "tab", encoding):
+        block = block.without_blanks()
+        for line, cells in zip(block.lines.tolist(), block.to_lists(), strict=True):
+            if len(cells) > 1 or not re.match(_CMUDICT_COMMENT, cells[0]):
+                rows.append([each for cell in cells if (each := cell.strip())])
+                lines.append(line)
+    if spaces:
+        rows = _split_at_spaces(rows)
+    if rows and all(cell.lower() in _HEADINGS for cell in rows[0]):
+        note(f"{source.name}: skipped the header '{shorten(' '.join(rows.pop(0)))}'")
+        del lines[0]
+    if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
+        message = "a dictionary's rows are a spelling, a tab and a pronunciation; check --from"
+        raise DataError(message, source.name)
+    with Batch(pa.table({}), np.array(lines), source.name).locating():
+        entries = [_entry(cells, row) for row, cells in enumerate(rows)]
+    width = max(map(len, entries))
+    names = ["form", "spelling", *(f"col{number}" for number in range(3, width + 1))]
+    columns = zip(*(entry + [""] * (width - len(entry)) for entry in entries), strict=True)
+    table = pa.table(dict(zip(names, columns, strict=True)))
+    return Stream(Batch(table, np.array(lines), source.name))
+
+
+def _split_at_spaces(rows: list[list[str]]) -> list[list[str]]:
+    """Give the spelling, and each number before the pronunciation, a cell of its own."""
+    if all(len(row) == 1 and re.match(r"[^\s,]+,\S", row[0]) for row in rows):
+        return list(csv.reader(row[0] for row in rows))
+    rows = [row if len(row) > 1 else row[0].split(maxsplit=1) for row in rows]
+    # A digit may be a sound, so whole numbers count only as far as every row has them.
+    whole = min((_leading(row[-1], is_number) for row in rows if len(row) > 1), default=0)
+    for row in rows:
+        if len(row) > 1 and (whole or row[-1][0] in "0123456789-"):
+            count = max(whole, _leading(row[-1], lambda token: is_number(token) and len(token) > 2))
+            row[-1:] = row[-1].split(maxsplit=count)
+    return rows
+
+
+def _leading(text: str, test: Callable[[str], bool]) -> int:
+    """How many of a text's first tokens pass a test; its last is not asked."""
+    return len(list(takewhile(test, text.split()[:-1])))
+
+
+def _entry(cells: list[str], row: int) -> list[str]:
+    """A line's pronunciation, spelling and numbers."""
+    spelling, *rest = cells
+    spelling = re.sub(r"(?<=.)\([0-9]+\)$", "", spelling) if spelling[-1:] == ")" else spelling
+    if len(rest) < 2:
+        return [_without_comment("".join(rest)), spelling]
+    numbers = [cell for cell in rest if is_number(cell)]
+    sounds = [cell for cell in rest if not is_number(cell)] or [numbers.pop()]
+    if len(sounds) > 1 and any(" " in cell or is_long(cell) for cell in sounds):
+        message = (
+            "there are several columns of text; drop --from, and name the right one with --form"
+        )
+        raise DataError(message, row=row)
+    return [" ".join(sounds), spelling, *numbers]
+
+
+def _without_comment(form: str) -> str:
+    return re.sub(r"(?<=[A-Z0-9]) +# [a-z]{3}.*", "", form) if "#" in form else form
+
+
+DICTIONARIES: dict[str, Callable[[Any, str | None], Stream]] = {
+    "dictionary": read_dictionary,
+    "cmudict": read_cmudict,
+    "wikipron": read_wikipron,
+}

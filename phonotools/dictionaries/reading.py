@@ -2,192 +2,249 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.dictionaries.formats import one_language, read_cmudict, read_wikipron
+from phonotools.dictionaries.choosing import (
+    Listed,
+    counted_once,
+    first_of_each,
+    only_listed,
+    read_items,
+)
+from phonotools.dictionaries.cldf import find_forms, one_language
+from phonotools.dictionaries.cleaning import Sifting, unclassified
+from phonotools.dictionaries.formats import DICTIONARIES
+from phonotools.dictionaries.notations import NOTATIONS
 from phonotools.dictionaries.rewriting import Rewriter
-from phonotools.dictionaries.segmenting import METHODS, split
-from phonotools.messages import DataError, UsageError, check_choice, note, plural, warn
+from phonotools.dictionaries.segmenting import METHODS, refuse_foreign
+from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached
+from phonotools.dictionaries.transcriptions import (
+    APOSTROPHES,
+    find_delimiter,
+    is_split,
+    sample_of,
+    segmenter,
+    with_variants,
+)
+from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.header import refuse_counts_in_words
 from phonotools.phonology.segments import split_segments
-from phonotools.phonology.words import as_stream, as_words, map_words, with_forms
-from phonotools.streams.arrays import Mask, distinct, first_rows, to_numpy
-from phonotools.streams.columns import Column, find_column, locate, texts
+from phonotools.phonology.words import as_stream, as_words, form_column, map_words, with_forms
+from phonotools.streams.columns import Column, find_column, locate, short_name, texts
 from phonotools.streams.reader import Tabular
-from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
-FORMATS = ("table", "cmudict", "wikipron", "cldf")
-
-# A file with an item on each line, or the items themselves.
-Listed = FilePath | Iterable[str]
+FORMATS = ("table", *DICTIONARIES, "cldf")
+MAY_BE_UNSPLIT = ("dictionary", "wikipron")
+SPELLING_NAMES = ("spelling", "orthography", "word")
 
 
 def read_words(
     words: Tabular,
     format: str = "table",
     *,
+    clean: bool = False,
+    left_out: bool = False,
     form: Column | None = None,
     language: str | None = None,
     segment: str | None = None,
     inventory: Listed | None = None,
+    notation: str | None = None,
+    delimiter: str | None = None,
+    apostrophe: str | None = None,
     rename: str | Mapping[str, str] = "",
     strip: str | Iterable[str] = "",
     only: Listed | None = None,
     first_variant: bool = False,
     spelling: Column | None = None,
     unique: bool = False,
+    min_count: int | None = None,
     sep: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     segmented: bool = False,
 ) -> Stream:
-    """Read a table, or a dictionary in the `format` cmudict, wikipron or cldf, as words.
+    """Read words from a table, or from the `format` dictionary, cmudict, wikipron or cldf.
 
-    In order: rows are kept if their `spelling` is listed in `only` and, with `first_variant`, is
-    new; forms are split by `segment` (ipa or chars) and by longest match in `inventory`; segments
-    are renamed (`"W=ɯ,E=ø"`) and lose the marks in `strip` (stress, length, tone, boundaries);
-    and with `unique` a form that has come before is left out.
+    In order: variants become rows; rows are kept if their `spelling` is listed in `only` and, with
+    `first_variant`, is new; forms are split by `delimiter`, `notation`, `segment` (ipa or chars)
+    and longest match in `inventory`; segments are renamed (`"W=ɯ,E=ø"`) and lose the marks in
+    `strip`; and repeats (`unique`) and words with rare segments (`min_count`) are left out.
+    `clean` does all that a lexicon needs, and `left_out` gives the other rows. See pt-read(1).
     """
-    check_choice("--from", format, FORMATS)
-    if segment is not None:
-        check_choice("--segment", segment, METHODS)
-    if language is not None and format != "cldf":
-        raise UsageError("--language goes with --from cldf; drop it")
-    if spelling is not None and only is None and not first_variant:
-        raise UsageError("--spelling goes with --only or --first-variant; drop it")
-    if sum(isinstance(each, str) and each == "-" for each in (words, only, inventory)) > 1:
-        raise UsageError("only one input can be stdin; name a file for the others")
+    _check_options(locals())
     rewriter = Rewriter(rename, strip, cldf=format == "cldf")
-    if format == "cldf":
-        form, spelling = form or "Segments", spelling or "Form"
-    splitting = segment is not None or inventory is not None
-    segmented |= splitting
-    if format in ("table", "cldf"):
-        stream = as_stream(
-            words,
-            form,
-            spelling,
-            sep=sep,
-            header=header,
-            encoding=encoding,
-            decimal=decimal,
-            segmented=segmented,
-        )
-    elif not isinstance(words, str | os.PathLike):
-        raise UsageError(f"the format {format} is that of a file; give its path")
-    elif (sep, header, form) != (None, None, None):
-        raise UsageError(f"--from {format} fixes the columns; drop --sep, --header and --form")
+    splitting = any(each is not None for each in (segment, inventory, notation, delimiter))
+
+    if format in DICTIONARIES:
+        stream = DICTIONARIES[format](words, encoding)
     else:
-        stream = (read_cmudict if format == "cmudict" else read_wikipron)(words, encoding)
-    if format == "cldf":
-        stream = one_language(stream, language)
-    if only is not None or first_variant:
-        stream = _by_spelling(stream, spelling, only, first_variant, any_case=format == "cmudict")
-    stream = as_words(replace(stream, trusted=segmented), form)
-    if splitting:
-        listed = [] if inventory is None else split_segments(" ".join(read_items(inventory)))
-        stream = stream.map(
-            lambda table: with_forms(table, split(table["form"].to_pylist(), segment, listed))
-        )
-    stream = _rewritten(stream, rewriter)
-    return _unique(stream) if unique else stream
+        cldf = find_forms(words) if format == "cldf" else None
+        if cldf:
+            words, sep, delimiter = cldf.table, sep or cldf.sep, delimiter or cldf.delimiter
+            form = form or cldf.segments
+        stream = as_stream(
+            words, form, spelling, sep=sep, header=header, encoding=encoding, decimal=decimal,
+            segmented=segmented or splitting,
+        )  # fmt: skip
+        if cldf:
+            stream, spelling = (
+                one_language(stream, cldf, language),
+                spelling or cldf.spelling_in(stream),
+            )
+    if splitting or rename or strip or clean:
+        _refuse_tiers(stream)
 
-
-def read_items(listed: Listed) -> list[str]:
-    """The first cell of each line of a file, or the items given; there must be some."""
-    name = None
-    if isinstance(listed, str | os.PathLike):
-        source = Source(listed)
-        lines = (line for _, text in text_blocks(source) for line in text.decode().split("\n"))
-        name, listed = source.name, [line.partition("\t")[0] for line in lines]
-    if items := [unicodedata.normalize("NFC", item.strip()) for item in listed if item.strip()]:
-        return items
-    raise DataError("the list is empty; check it", name)
-
-
-def _by_spelling(
-    stream: Stream, spelling: Column | None, only: Listed | None, first: bool, any_case: bool
-) -> Stream:
     with stream.first.locating():
-        column = find_column(stream.names, spelling or "spelling", "--spelling")
-
-    def spellings(table: pa.Table) -> pa.Array:
-        return texts(table.column(column))
-
-    if only is not None:
-        # CMUdict's two releases differ in case, which means nothing in either.
-        fold = pc.utf8_lower if any_case else pc.utf8_trim_whitespace
-        items = read_items(only)
-        decomposed = [unicodedata.normalize("NFD", item) for item in items if not item.isascii()]
-        wanted = fold(pa.array(items + decomposed))
-        stream = _keep(
-            stream, lambda table: to_numpy(pc.is_in(fold(spellings(table)), wanted)), "--only"
+        source = form_column(stream, form)
+        spelt = _spelling_column(stream, spelling, source, needed=only is not None or first_variant)
+        if not splitting and not segmented:
+            sample = sample_of(stream, source)
+            delimiter = delimiter or find_delimiter(sample)
+            if format == "dictionary" and is_split(sample):
+                refuse_counts_in_words(sample)
+            elif format in MAY_BE_UNSPLIT and not delimiter and not is_split(sample):
+                segment = "ipa"
+    is_trusted = segmented or splitting or bool(delimiter) or format in MAY_BE_UNSPLIT
+    stream = as_words(replace(stream, trusted=is_trusted), form)
+    if delimiter:
+        stream = stream.map(
+            lambda table: with_forms(table, pc.replace_substring(table["form"], delimiter, " "))
         )
-    return _keep(stream, _first_sightings(spellings), "--first-variant") if first else stream
+    is_ipa = segment == "ipa" or notation is not None
+    if is_ipa or clean or format in MAY_BE_UNSPLIT:
+        unsplit = is_ipa and not is_split(sample_of(stream))
+        stream = with_variants(stream, unsplit=unsplit, notation=notation)
+    if only is not None and spelt is not None:
+        # CMUdict's two releases differ in case, which means nothing in either.
+        stream = only_listed(stream, spelt, only, any_case=format == "cmudict")
+    if first_variant and spelt is not None:
+        stream = first_of_each(stream, spelt, "--first-variant")
+    listed = [] if inventory is None else split_segments(" ".join(read_items(inventory)))
+    if segment or listed or notation:
+        stream = stream.map(segmenter(sample_of(stream), segment, listed, notation, apostrophe))
+
+    if clean:
+        stream = _tidied(stream, rewriter, spelt)
+    stream = _rewritten(stream, rewriter, listed if is_ipa else None, clean)
+    if unique and not clean:
+        stream = first_of_each(stream, stream.names.index("form"), "--unique")
+    if clean or min_count is not None:
+        stream = _sifted(stream, spelt, clean, min_count, left_out)
+    return counted_once(stream) if unique or clean else stream
 
 
-def _rewritten(words: Stream, rewriter: Rewriter) -> Stream:
+def _check_options(options: Mapping[str, object]) -> None:
+    given = {name for name, value in options.items() if value is not None and value is not False}
+    choices = {"segment": METHODS, "notation": NOTATIONS, "apostrophe": APOSTROPHES}
+    check_choice("--from", format := str(options["format"]), FORMATS)
+    for name in given & choices.keys():
+        check_choice(f"--{name}", str(options[name]), choices[name])
+    may_be_ipa = options["segment"] == "ipa" or format in MAY_BE_UNSPLIT
+    needs = {
+        "language": ("--from cldf", format == "cldf"),
+        "spelling": (
+            "--only, --first-variant or --clean",
+            given & {"only", "first_variant", "clean"},
+        ),
+        "left_out": ("--clean or --min-count", given & {"clean", "min_count"}),
+        "apostrophe": ("--segment ipa", may_be_ipa and "notation" not in given),
+    }
+    for name, (partner, is_there) in needs.items():
+        if name in given and not is_there:
+            raise UsageError(f"--{name.replace('_', '-')} goes with {partner}; drop it")
+    if "notation" in given and options["segment"] == "chars":
+        raise UsageError("--notation splits the words itself; drop --segment")
+    if options["delimiter"] == "":
+        raise UsageError("--delimiter is empty; give a character, or use --segment chars")
+    paths = [
+        each for name in ("words", "only", "inventory") if isinstance(each := options[name], str)
+    ]
+    if paths.count("-") > 1:
+        raise UsageError("only one input can be stdin; name a file for the others")
+    if format in DICTIONARIES and not isinstance(options["words"], str | os.PathLike):
+        raise UsageError(f"the format {format} is that of a file; give its path")
+    if format in DICTIONARIES and any(
+        options[name] is not None for name in ("sep", "header", "form", "decimal")
+    ):
+        raise UsageError(
+            f"--from {format} fixes the columns; drop --sep, --header, --decimal and --form"
+        )
+
+
+def _refuse_tiers(words: Stream) -> None:
+    if stale := [short_name(name) for name in words.names if name.startswith("tier:")]:
+        message = f"{listing(stale)} would no longer match the forms; run pt-read before pt-tier"
+        raise DataError(message, words.source)
+
+
+def _spelling_column(words: Stream, spelling: Column | None, form: int, needed: bool) -> int | None:
+    """The column that is named, or else one whose heading says that it holds spellings."""
+    if spelling is not None:
+        return find_column(words.names, spelling, "--spelling")
+    for name in SPELLING_NAMES:
+        if (column := locate(words.names, name)) not in (None, form):
+            return column
+    return find_column(words.names, "spelling", "--spelling") if needed else None
+
+
+def _spellings(words: Batch, column: int | None) -> list[str]:
+    """What tells which rows are of one word: the spelling, or else the line that they came from."""
+    spelt = [""] * len(words.lines) if column is None else texts(words.table[column]).to_pylist()
+    pairs = zip(spelt, words.lines.tolist(), strict=True)
+    return [unicodedata.normalize("NFD", each.strip()) or str(line) for each, line in pairs]
+
+
+def _tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
+    """Mend the forms, and tell the rewriter how to respell their segments."""
+    whole = words.collect()
+    with whole.locating():
+        forms = with_diacritics_attached(Corpus.of(whole.table["form"]).strings)
+        stripped = rewriter.stripped(Corpus.of(forms).check_limits())
+    rewriter.tidy = tidy_spellings(stripped, [each.casefold() for each in _spellings(whole, spelt)])
+    whole = replace(whole, table=with_forms(whole.table, forms))
+    return replace(words, first=whole, rest=(), trusted=True)
+
+
+def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, clean: bool) -> Stream:
+    """Rewrite the segments. With `ipa_and` they were split as IPA, and must be that or listed."""
     empty = 0
+    seen: set[str] = set()
 
     def rewrite(table: pa.Table, corpus: Corpus) -> pa.Table:
         nonlocal empty
         corpus = rewriter.rewrite(corpus)
+        if ipa_and is not None and not clean:
+            refuse_foreign(corpus, [*ipa_and, *rewriter.new_names])
         empty += int(np.count_nonzero(corpus.lengths == 0))
+        seen.update(corpus.segments)
         return with_forms(table, corpus.strings)
 
     def report() -> None:
         rewriter.report()
-        if empty:
+        if empty and not clean:
             warn(f"the form is empty in {plural(empty, 'row')}")
+        if not clean and (unknown := unclassified(tuple(seen))):
+            note(f"neither IPA nor ARPABET: {listing(unknown, 20)}; see --map, --notation, --clean")
 
     return map_words(words, rewrite).finally_(report)
 
 
-def _unique(words: Stream) -> Stream:
-    words = _keep(words, _first_sightings(lambda table: table["form"]), "--unique")
-    if (count := locate(words.names, "count")) is None:
-        return words
-    # Otherwise a learner would weight each type by the count of its first row.
-    names = words.names
-    names[count] += ".orig"
-    note(f"--unique counts each form once, so the counts are now in {names[count]}")
-    return words.map(lambda table: table.rename_columns(names))
-
-
-def _first_sightings(key: Callable[[pa.Table], pa.Array]) -> Callable[[pa.Table], Mask]:
-    """A test, for each batch in turn, of which rows have a key that no earlier row had."""
-    seen: set[str] = set()
-
-    def is_first(table: pa.Table) -> Mask:
-        keys, places = distinct(key(table))
-        values = keys.to_pylist()
-        new = np.array([value not in seen for value in values], bool)
-        seen.update(values)
-        first = np.zeros(len(table), bool)
-        first[first_rows(places)[new]] = True
-        return first
-
-    return is_first
-
-
-def _keep(stream: Stream, test: Callable[[pa.Table], Mask], option: str) -> Stream:
-    kept = total = 0
-
-    def chosen(batch: Batch) -> Batch:
-        nonlocal kept, total
-        rows = test(batch.table)
-        kept, total = kept + int(rows.sum()), total + len(rows)
-        return batch.filter(rows)
-
-    def report() -> None:
-        (note if kept else warn)(f"{option} kept {kept:,} of {plural(total, 'row')}")
-
-    stream = replace(stream, first=chosen(stream.first), rest=map(chosen, stream.rest))
-    return stream.finally_(report)
+def _sifted(
+    words: Stream, spelt: int | None, clean: bool, min_count: int | None, left_out: bool
+) -> Stream:
+    whole = words.collect()
+    sifting = Sifting(whole, _spellings(whole, spelt))
+    if clean:
+        sifting.clean(min_count)
+    else:
+        sifting.leave_out_rare(min_count or 0)
+    sifting.report("--clean" if clean else "--min-count")
+    return replace(words, first=sifting.left_out() if left_out else sifting.kept(), rest=())

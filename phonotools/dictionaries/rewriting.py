@@ -1,43 +1,59 @@
 """Renaming segments and taking marks off them, once for each distinct segment."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 
+from phonotools.dictionaries.tidying import broad, without
 from phonotools.messages import UsageError, check_choice, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa
+from phonotools.phonology.marks import marks_among
 from phonotools.phonology.segments import split_segments
 
-_CLDF_BOUNDARIES = ("+", "_", "#")
-
-
-def _without(segment: str, marks: str) -> str:
-    decomposed = unicodedata.normalize("NFD", segment)
-    return unicodedata.normalize("NFC", re.sub(f"[{re.escape(marks)}]", "", decomposed))
+_CLDF_MORPHEME = "+"
 
 
 def _strip_stress(segment: str) -> str:
-    if arpabet.features_of(segment):
-        return segment.rstrip("012")
+    if len(segment) > 1 and segment[0].isalpha():
+        segment = re.sub("(?<![0-9])[012]$", "", segment)
     # After a letter, an apostrophe marks an ejective.
-    return _without(segment, ipa.STRESS_MARKS).lstrip("'\"")
+    return without(segment, ipa.STRESS_MARKS).lstrip("'\"")
 
 
 def _strip_tone(segment: str) -> str:
+    if segment[:1].isalpha() and not arpabet.features_of(segment):
+        segment = segment.rstrip("0123456789")
+    if ipa.is_tone(segment):
+        return ""
     # Outside IPA an accent is part of its letter: š is no s with a rising tone.
     if ipa.features_of(segment) is None:
         return segment
-    bare = _without(segment, ipa.TONE_MARKS)
-    return "" if bare != segment and bare == "ˀ" else bare
+    return without(re.sub("(?<=[˥-˩])ˀ", "", segment), ipa.TONE_MARKS)
 
 
 STRIPPERS: dict[str, Callable[[str], str]] = {
     "stress": _strip_stress,
-    "length": lambda segment: _without(segment, ipa.LENGTH_MARKS),
+    "length": lambda segment: without(segment, ipa.LENGTH_MARKS),
     "tone": _strip_tone,
-    "boundaries": lambda segment: segment if segment.strip(f"{ipa.BOUNDARIES}#_|") else "",
+    "boundaries": lambda segment: segment if segment.strip(ipa.BOUNDARIES) else "",
+    "narrow": broad,
 }
+
+
+def _stripper(kind: str) -> Callable[[str], str]:
+    """What removes a kind of mark, or else the marks given, which a dotted circle may carry."""
+    if re.search("[A-Za-z]", kind):
+        check_choice("--strip", kind, STRIPPERS)
+        return STRIPPERS[kind]
+    return lambda segment: without(segment, "".join(split_segments(kind)).strip("◌") or "◌")
+
+
+def _meanings_of_digits(segments: tuple[str, ...]) -> tuple[str, ...]:
+    """What digits that stand alone may mark. In X-SAMPA and DISC they are sounds."""
+    digits = {each for each in marks_among(segments) if each.isascii() and each.isdecimal()}
+    if not digits:
+        return ()
+    return ("tone", "stress") if digits <= {"0", "1", "2"} else ("tone",)
 
 
 def parse_renaming(pairs: str | Mapping[str, str]) -> dict[str, list[str]]:
@@ -65,43 +81,58 @@ class Rewriter:
 
     Renamings apply at once, so `a=b,b=a` swaps. One may name a segment with or without the marks
     that are stripped. In CLDF, `u/w` is a `w` that the source wrote as `u`.
+    `tidy` respells the stripped segments that are not renamed.
     """
 
     def __init__(
-        self, rename: str | Mapping[str, str], strip: str | Iterable[str], cldf: bool = False
+        self, rename: str | Mapping[str, str], strip: str | Iterable[str], *, cldf: bool = False
     ) -> None:
         self._renaming = parse_renaming(rename)
-        self._kinds = strip.replace(",", " ").split() if isinstance(strip, str) else list(strip)
-        for kind in self._kinds:
-            check_choice("--strip", kind, STRIPPERS)
+        self.new_names = {name for names in self._renaming.values() for name in names}
+        self.tidy: Mapping[str, str] = {}
+        kinds = (strip if isinstance(strip, str) else ",".join(strip)).replace(",", " ").split()
+        self._strippers = {kind: _stripper(kind) for kind in kinds}
         self._cldf = cldf
         self._renamed: set[str] = set()
         self._stripped: set[str] = set()
-        self._boundaries: set[str] = set()
+        self._has_morphemes = False
         self._aliases: set[str] = set()
 
+    def stripped(self, corpus: Corpus) -> Corpus:
+        sounds = (self._strip(self._sound(each), corpus) for each in corpus.segments)
+        return corpus.substitute([each.split() for each in sounds])
+
     def rewrite(self, corpus: Corpus) -> Corpus:
-        replacements = [self._replacement(segment) for segment in corpus.segments]
+        replacements = [self._replacement(segment, corpus) for segment in corpus.segments]
         if replacements == [[segment] for segment in corpus.segments]:
             return corpus
         return corpus.substitute(replacements)
 
-    def _replacement(self, segment: str) -> list[str]:
-        if self._cldf and "/" in segment:
-            self._aliases.add(segment)
-            segment = segment.rpartition("/")[2]
-        for name in (segment, self._strip(segment)):
+    def _replacement(self, segment: str, corpus: Corpus) -> list[str]:
+        segment = self._sound(segment)
+        bare = self._strip(segment, corpus)
+        for name in (segment, bare, self.tidy.get(bare, bare)):
             if name in self._renaming:
                 self._renamed.add(name)
-                return list(filter(None, map(self._strip, self._renaming[name])))
-        if self._cldf and segment in _CLDF_BOUNDARIES:
-            self._boundaries.add(segment)
+                return " ".join(self._strip(each, corpus) for each in self._renaming[name]).split()
+        if self._cldf and segment == _CLDF_MORPHEME:
+            self._has_morphemes = True
             return []
-        return self._strip(segment).split()
+        return self.tidy.get(bare, bare).split()
 
-    def _strip(self, segment: str) -> str:
-        for kind in self._kinds:
-            if (bare := STRIPPERS[kind](segment)) != segment:
+    def _sound(self, segment: str) -> str:
+        if self._cldf and "/" in segment:
+            self._aliases.add(segment)
+            return segment.rpartition("/")[2]
+        return segment
+
+    def _strip(self, segment: str, corpus: Corpus) -> str:
+        for kind, stripper in self._strippers.items():
+            if segment.isascii() and segment.isdecimal():
+                bare = "" if kind in _meanings_of_digits(corpus.segments) else segment
+            else:
+                bare = stripper(segment)
+            if bare != segment:
                 self._stripped.add(kind)
             segment = bare
         return segment
@@ -109,9 +140,9 @@ class Rewriter:
     def report(self) -> None:
         if self._aliases:
             note(f"took the sound after the slash in {listing(sorted(self._aliases), 10)}")
-        if self._boundaries:
-            note(f"left the boundary {listing(sorted(self._boundaries))} out of the forms")
+        if self._has_morphemes:
+            note(f"left the boundary {_CLDF_MORPHEME} out of the forms")
         if absent := [name for name in self._renaming if name not in self._renamed]:
             warn(f"--map found no segment {listing(absent)}; it renames whole segments only")
-        if idle := [kind for kind in self._kinds if kind not in self._stripped]:
+        if idle := [kind for kind in self._strippers if kind not in self._stripped]:
             note(f"--strip found no marks of {' or '.join(idle)}")

@@ -4,16 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+import numpy as np
 from ipatok import ipa as ipatok
 
 from phonotools.messages import DataError, shorten
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import ipa
-from phonotools.phonology.features.letters import MANNER
+from phonotools.phonology.features.letters import LETTERS, MANNER
 from phonotools.phonology.segments import describe_unknown, split_segments
 
 METHODS = ("ipa", "chars")
 
-_ENCLOSED = re.compile(r"\s*(?:/([^/]*)/|\[([^][]*)\])\s*")
 _PRENASALS = "ⁿᵐᵑᶮᶯᶬᶰ"
 
 
@@ -24,12 +25,12 @@ def split(texts: Sequence[str], method: str | None, inventory: Collection[str] =
     takes a letter with its accents, and `ipa` one with its diacritics and any letter tied to it.
     With no method, whatever the inventory lacks is an error.
     """
-    texts = [" ".join(split_segments(_unwrap(text) if method == "ipa" else text)) for text in texts]
+    texts = [" ".join(split_segments(text)) for text in texts]
     characters = set("".join(texts))
     listed = [re.escape(member) for member in sorted(inventory, key=len, reverse=True)]
+    accent = _one_of(characters, _is_accent)
     letter = "(?:" + "|".join([*listed, r"\S"]) + ")"
-    accent = _one_of(characters, lambda c: unicodedata.category(c) in ("Mn", "Me"))
-    pattern = _ipa_pattern(characters, letter) if method == "ipa" else f"{letter}{accent}*"
+    pattern = _ipa_pattern(characters, listed) if method == "ipa" else f"{letter}{accent}*"
     words = list(map(" ".join, map(re.compile(pattern).findall, texts)))
     if method is None and (unlisted := set(" ".join(words).split()).difference(inventory)):
         row = next(row for row, word in enumerate(words) if unlisted.intersection(word.split()))
@@ -41,9 +42,26 @@ def split(texts: Sequence[str], method: str | None, inventory: Collection[str] =
     return words
 
 
-def _unwrap(text: str) -> str:
-    match = _ENCLOSED.fullmatch(text)
-    return (match[1] or match[2] or "") if match else text
+def refuse_foreign(words: Corpus, allowed: Collection[str]) -> None:
+    """Refuse words split as IPA that hold anything but its letters, diacritics and marks."""
+
+    def is_foreign(token: str) -> bool:
+        letters = (each for each in ipa.respell(token) if unicodedata.category(each) != "Lm")
+        return not all(each in LETTERS or each in ":'" or _is_accent(each) for each in letters)
+
+    unknown = [each for each in words.segments if ipa.features_of(each) is None]
+    if foreign := [each for each in unknown if each not in allowed and is_foreign(each)]:
+        row = int(words.word_of_token[np.argmax(words.tokens_in(foreign))])
+        named = describe_unknown(foreign, set(words.segments) - set(unknown))
+        raise DataError(
+            f"not IPA: {named}, as in '{shorten(words.strings[row].as_py())}'; leave such words "
+            "out with --clean, rename with --map, or give their --notation",
+            row=row,
+        )
+
+
+def _is_accent(char: str) -> bool:
+    return unicodedata.category(char) in ("Mn", "Me")
 
 
 def _one_of(characters: Iterable[str], test: Callable[[str], bool]) -> str:
@@ -51,7 +69,7 @@ def _one_of(characters: Iterable[str], test: Callable[[str], bool]) -> str:
     return f"[{chosen}]" if chosen else "(?:(?!))"
 
 
-def _ipa_pattern(characters: set[str], letter: str) -> str:
+def _ipa_pattern(characters: set[str], listed: list[str]) -> str:
     """A pattern for one segment, from what ipatok says that each distinct character is.
 
     Its own tokeniser drops stress marks and dots, and asks again at every character of every word.
@@ -68,9 +86,11 @@ def _ipa_pattern(characters: set[str], letter: str) -> str:
     diacritic = _one_of(characters, is_diacritic)
     base = _one_of(characters, lambda c: ipatok.is_letter(c, False))
     consonant = _one_of(characters, lambda c: ipa.respell(c)[0] in MANNER)
-    boundary = f"[{re.escape(ipa.STRESS_MARKS + ipa.BOUNDARIES)}|]"
-    prenasal = f"[{_PRENASALS}]{consonant}"
+    boundary = f"[{re.escape(ipa.STRESS_MARKS + ipa.BOUNDARIES)}]"
+    letter = "(?:" + "|".join([*listed, r"\S"]) + ")"
+    opening = "|".join([*listed, f"[{_PRENASALS}]{consonant}"])  # its diacritic is the next one's
     # A diacritic with no letter before it goes with the next, but `'` is then a stress mark.
-    lead = f"(?:(?!'){diacritic}+(?={base}))?"
-    tail = f"(?:[{ipa.TIES}]{base}?|(?!{prenasal}){diacritic})*"
-    return f"{tone}(?:ˀ?{tone})*|{boundary}|{lead}{letter}{tail}"
+    not_lead = "|".join([*listed, "'"])
+    lead = f"(?:(?!{not_lead}){diacritic}+(?={base}))?"
+    tail = f"(?:[{ipa.TIES}]{base}?|(?!{opening}){diacritic})*"
+    return f"{tone}(?:ˀ?{tone})*(?:ˀ(?!{base}))?|[0-9]+|{boundary}|{lead}{letter}{tail}"

@@ -79,10 +79,17 @@ def _refuse_misshapen(rows: list[Row], first_is_named: bool) -> None:
             "its segments, or give --form 1",
             row=0,
         )
-    words = [row[0].split() for row in rows]
+    refuse_counts_in_words([row[0] for row in rows])
+
+
+def refuse_counts_in_words(forms: list[str]) -> None:
+    """Refuse forms that all begin, or all end, with their only number."""
+    words = [form.split() for form in forms]
     numeric = [[is_number(token) for token in word] for word in words if len(word) > 1]
     for edge in (0, -1):
-        if len(numeric) == len(rows) and all(word[edge] and sum(word) == 1 for word in numeric):
+        if len(numeric) == len(words) > 0 and all(
+            word[edge] and sum(word) == 1 for word in numeric
+        ):
             raise DataError(
                 f"'{words[0][edge]}' seems to be a count, not a segment; put a tab between it and "
                 "the word, or give --segmented if the numbers are tones or sounds",

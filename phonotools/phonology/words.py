@@ -93,6 +93,8 @@ def as_words(words: Tabular, form: Column | None = None, *columns: object) -> St
         if not stream.trusted:
             _check_segmented(stream.first.table.slice(0, SAMPLE_ROWS), index, form is not None)
     name = stream.names[index]
+    if form is None and name.strip().lower() != "form":
+        note(f"{stream.source}: the words are in column '{name}'")
 
     def with_form(table: pa.Table) -> pa.Table:
         forms = texts(table.column(index))
@@ -116,7 +118,7 @@ def _check_segmented(sample: pa.Table, index: int, chosen: bool) -> None:
         advice = f"give --form {better}" if better else "name another column with --form"
         raise DataError(
             f"words such as '{shorten(max(forms[:5], key=len))}' are not split into segments; "
-            f"use pt-read --segment (or --from), {advice}, or insist with --segmented"
+            f"use pt-read --segment (or --from, --notation), {advice}, or insist with --segmented"
         )
     names = sample.column_names
     assumed = not chosen and (names[index] != "form" or "col2" in names)
@@ -146,8 +148,6 @@ def form_column(stream: Stream, form: Column | None) -> int:
         return find_column(stream.names, form, "--form")
     for name in FORM_NAMES:
         if (index := locate(stream.names, name)) is not None:
-            if name != "form":
-                note(f"{stream.source}: the words are in column '{stream.names[index]}'")
             return index
     raise DataError(
         f"no column is called form; name one of {listing(stream.names, 8, ', ')} with --form, "

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from phonotools.streams.arrays import (
     count_before,
     cut_bytes,
     offsets_of,
+    ranges,
     string_bytes,
     to_numpy,
 )
@@ -64,10 +65,9 @@ class Rows:
         return self.strings.take(self.starts + self.step * index)
 
     def to_lists(self) -> list[list[str]]:
-        return [
-            self.strings.slice(start, self.step * width).to_pylist()[:: self.step]
-            for start, width in zip(self.starts.tolist(), self.widths.tolist(), strict=True)
-        ]
+        cells = self.strings.take(ranges(self.starts // self.step, self.widths) * self.step)
+        listed = cells.to_pylist()
+        return [listed[start:end] for start, end in pairwise(offsets_of(self.widths).tolist())]
 
     def without_blanks(self) -> "Rows":
         return self if self.filled.all() else self[np.flatnonzero(self.filled)]

@@ -41,11 +41,17 @@ def read_table(
     source = Source(path)
     if source.head.startswith((ARROW_STREAM, ARROW_FILE, PARQUET)):
         return read_columnar(source)
-    if source.head.startswith(WORKBOOKS):
-        rows = read_workbook(source)
-    else:
-        rows = read_rows(source, sep, encoding, first_column)
+    rows = open_rows(source, sep, encoding, first_column)
     return _read_text(rows, source.name, find_header, first_column)
+
+
+def open_rows(
+    source: Source, sep: str | None, encoding: str | None, lone_heading: str | None = None
+) -> Iterator[Rows]:
+    """The cells of a workbook or of text, in rows of any widths."""
+    if source.head.startswith(WORKBOOKS):
+        return read_workbook(source)
+    return read_rows(source, sep, encoding, lone_heading)
 
 
 def _read_text(

@@ -27,6 +27,9 @@ class Batch:
     def filter(self, rows: Mask) -> "Batch":
         return Batch(self.table.filter(rows), self.lines[rows], self.source)
 
+    def take(self, rows: Ints) -> "Batch":
+        return Batch(self.table.take(rows), self.lines[rows], self.source)
+
     @contextmanager
     def locating(self) -> Iterator[None]:
         """Give the file and line to any DataError raised about these rows."""
@@ -77,7 +80,10 @@ class Stream:
             lines = batch.lines if len(table) == len(batch.lines) else batch.lines[: len(table)]
             return Batch(table, lines, batch.source)
 
-        return replace(self, first=changed(self.first), rest=map(changed, self.rest))
+        return self.map_batches(changed)
+
+    def map_batches(self, change: Callable[[Batch], Batch]) -> "Stream":
+        return replace(self, first=change(self.first), rest=map(change, self.rest))
 
     def finally_(self, report: Callable[[], None]) -> "Stream":
         """Call `report` once the last batch has been taken."""

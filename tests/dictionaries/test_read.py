@@ -106,12 +106,13 @@ def test_bad_or_idle_options(read, options):
     "expected",
     [
         *("a d͡ʒ a", "g a g a", "b ɝ d", "m a ˧˥", "t a: k", "k' a", "ˈ t a k . ˌ t a", "' t a"),
-        *("m a ˦ˀ˥ m a ⁵⁵", "ⁿd a ᵐb a", "ʰt ã́ ꜜ k͡pʷ", "ç i", "a ? 7 b"),
+        *("m a ˦ˀ˥ m a ⁵⁵", "ⁿd a ᵐb a", "ʰt ã́ ꜜ k͡pʷ", "ç i", "m a 55 m a ˨˩ˀ"),
     ],
 )
 def test_splitting_ipa(expected):
     word, expected = expected.replace(" ", ""), unicodedata.normalize("NFC", expected)
-    assert split([word, f"/{word}/", f"[{word}]", expected], "ipa") == [expected] * 4
+    for written in (word, f"/{word}/", f"[{word}]", expected):
+        assert forms([written], segment="ipa") == [expected]
 
 
 def test_splitting_plain_ipa_agrees_with_ipatok():
@@ -128,10 +129,8 @@ def test_splitting_loses_no_character(method):
     characters = [chr(c) for c in (*range(33, 127), *range(0x250, 0x370), *range(0x2070, 0x2080))]
     words = ["".join(rng.choices(characters, k=rng.randint(1, 9))) for _ in range(3000)]
     for word, segments in zip(words, split(words, method), strict=True):
-        enclosed = method == "ipa" and len(word) > 1 and word[0] + word[-1] in ("//", "[]")
-        kept = word[1:-1] if enclosed else word
         assert unicodedata.normalize("NFD", segments.replace(" ", "")) == unicodedata.normalize(
-            "NFD", kept
+            "NFD", word
         )
 
 

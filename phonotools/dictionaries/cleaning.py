@@ -1,0 +1,153 @@
+"""The rows that do not belong in a lexicon, and why."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from phonotools.dictionaries.rewriting import STRIPPERS
+from phonotools.messages import listing, note, plural, warn
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import features_for
+from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
+from phonotools.phonology.words import with_forms
+from phonotools.streams.arrays import Ints, Mask, distinct, first_rows
+from phonotools.streams.columns import with_column
+from phonotools.streams.stream import Batch
+
+KEPT = ""
+NOISES = ("spn", "sil", "nsn", "SPN", "SIL", "NSN")  # the entries of speech recognisers
+# If unknown letters spoil over this share of the words, and this many, the file is not in IPA.
+MAX_UNKNOWN_SHARE, MAX_UNKNOWN_WORDS = 0.25, 10
+
+
+def unclassified(segments: tuple[str, ...]) -> list[str]:
+    """The tokens that are neither sounds of IPA or ARPABET nor marks."""
+    return sorted(set(segments) - {*features_for(segments).sounds(), *marks_among(segments)})
+
+
+def default_min_count(words: int) -> float:
+    """Slips recur as a lexicon grows, but slowly: 1 up to 400 words, 5 at 10,000, 16 at 100,000."""
+    return float(np.sqrt(words) / 20)
+
+
+class Sifting:
+    """A whole table of words, with the reason for each row that has been left out."""
+
+    def __init__(self, batch: Batch, spellings: list[str]) -> None:
+        self._batch, self._forms = batch, Corpus.of(batch.table["form"])
+        self._word = distinct(pa.array(spellings, pa.string()))[1]
+        self._marks = marks_among(self._forms.segments)
+        self._reasons: NDArray[np.object_] = np.full(len(self._forms), KEPT, object)
+        self._strays: dict[str, list[str]] = {}
+
+    def clean(self, min_count: int | None) -> None:
+        """Keep the first sound pronunciation of each word, unless an earlier word has it."""
+        self._leave_out_non_words()
+        self._leave_out_unknown()
+        candidates = self._reasons.copy()
+        while True:  # a word's next variant steps in, and other segments may then be rare
+            self._leave_out_later(self._word, "variant")
+            undotted = self._forms.keep_tokens(~self._marked(SYLLABLE))
+            self._leave_out_later(distinct(undotted.strings)[1], "repeat")
+            least = default_min_count(self._kept.sum()) if min_count is None else min_count
+            if not (rare := self._rare(least)):
+                return
+            self._reasons = candidates
+            self._leave_out_strays(rare, "rare segment")
+            candidates = self._reasons.copy()
+
+    def leave_out_rare(self, min_count: int) -> None:
+        self._leave_out_strays(self._rare(min_count), "rare segment")
+
+    def kept(self) -> Batch:
+        return replace(
+            self._batch, table=with_forms(self._batch.table, self._forms.strings)
+        ).filter(self._kept)
+
+    def left_out(self) -> Batch:
+        table = with_column(self._batch.table, "reason", pa.array(self._reasons, pa.string()))
+        return replace(self._batch, table=table).filter(~self._kept)
+
+    def report(self, option: str) -> None:
+        def described(reason: str, rows: int) -> str:
+            strays = f" ({listing(self._strays[reason], 8)})" if reason in self._strays else ""
+            return f"{reason} {rows:,}{strays}"
+
+        counts = Counter(self._reasons.tolist())
+        kept = counts.pop(KEPT, 0)
+        message = f"{option} kept {kept:,} of {plural(len(self._forms), 'row')}"
+        if counts:
+            message += "; --left-out shows the others: "
+            message += ", ".join(described(*each) for each in counts.most_common())
+        (note if 2 * kept >= self._word.max(initial=0) + 1 else warn)(message)
+
+    @property
+    def _kept(self) -> Mask:
+        return np.asarray(self._reasons == KEPT)
+
+    def _marked(self, *kinds: str) -> Mask:
+        return self._forms.tokens_in(each for each, kind in self._marks.items() if kind in kinds)
+
+    def _rows_with(self, tokens: Mask) -> Mask:
+        return self._forms.keep_tokens(tokens).lengths > 0
+
+    def _leave_out(self, rows: Mask, reason: str) -> None:
+        self._reasons[rows & self._kept] = reason
+
+    def _leave_out_strays(self, segments: list[str], reason: str) -> None:
+        self._leave_out(self._rows_with(self._forms.tokens_in(segments)), reason)
+        self._strays.setdefault(reason, []).extend(segments)
+
+    def _leave_out_later(self, keys: Ints, reason: str) -> None:
+        rows = np.flatnonzero(self._kept)
+        is_later = self._kept
+        is_later[rows[first_rows(distinct(pa.array(keys[rows]))[1])]] = False
+        self._leave_out(is_later, reason)
+
+    def _leave_out_non_words(self) -> None:
+        forms = self._forms
+        is_sound = ~forms.tokens_in([*self._marks, *NOISES])
+        self._leave_out(~self._rows_with(is_sound), "no sounds")
+        before = np.cumsum(is_sound)
+        at_edges = np.append(0, before)[forms.offsets]
+        is_inside = (before > np.repeat(at_edges[:-1], forms.lengths)) & (
+            before < np.repeat(at_edges[1:], forms.lengths)
+        )
+        self._leave_out(self._rows_with(self._marked(WORD) & is_inside), "phrase")
+        self._leave_out(
+            self._rows_with(forms.tokens_in("-") & self._marked(MORPHEME) & ~is_inside), "affix"
+        )
+        self._forms = forms.keep_tokens(~self._marked(WORD, MORPHEME, LINK))
+
+    def _leave_out_unknown(self) -> None:
+        unknown = unclassified(self._forms.used_segments(self._kept[self._forms.word_of_token]))
+        lettered = [each for each in unknown if any(map(str.isalnum, each))]
+        is_spoilt = self._rows_with(self._forms.tokens_in(lettered))
+        words = len(set(self._word.tolist()))
+        lost = words - len(set(self._word[~is_spoilt].tolist()))
+        if lost > max(MAX_UNKNOWN_SHARE * words, MAX_UNKNOWN_WORDS):
+            warn(
+                f"too many words have segments that are not IPA ({listing(unknown, 12)}), so they "
+                "are kept; see --notation and --map"
+            )
+        else:
+            self._leave_out_strays(unknown, "unknown symbol")
+
+    def _rare(self, least: float) -> list[str]:
+        """The segments and tones that the kept rows have, but fewer than `least` times.
+
+        A vowel counts under all its tones and stresses together.
+        """
+        forms = self._forms
+        counts = np.bincount(forms.take(self._kept).values, minlength=len(forms.segments))
+        sounds = [
+            each if each in self._marks else STRIPPERS["tone"](STRIPPERS["stress"](each))
+            for each in forms.segments
+        ]
+        _, places = distinct(pa.array(sounds, pa.string()))
+        is_rare = (counts > 0) & (np.bincount(places, counts)[places] < least)
+        rare = (forms.segments[code] for code in np.flatnonzero(is_rare))
+        return [each for each in rare if self._marks.get(each, TONE) == TONE]

@@ -1,0 +1,169 @@
+"""From transcriptions as a dictionary prints them to one segmented form in each row."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.dictionaries.notations import NOTATIONS
+from phonotools.dictionaries.segmenting import split
+from phonotools.messages import note, plural, warn
+from phonotools.phonology.features import arpabet, ipa
+from phonotools.phonology.features.letters import LETTERS, MANNER
+from phonotools.phonology.words import SAMPLE_ROWS, with_forms
+from phonotools.streams.columns import texts
+from phonotools.streams.stream import Batch, Stream
+
+DELIMITERS = ".-_|+,"
+APOSTROPHES = ("stress", "ejective")
+MIN_EVIDENCE = 50  # so many rows must show that spaces divide syllables
+
+_VOWELS = "".join(set(LETTERS) - set(MANNER)) + "ɚɝ"
+_OBSTRUENTS = "".join(each for each in MANNER if LETTERS[each]["sonorant"] < 0) + "gʦʧ"
+_ENCLOSED = r"/[^/]*/|\[[^][]*\]"
+_OPTIONAL = r"[(⁽]([^\s()⁽⁾][\u02b0-\u036f:]*)[)⁾]"  # one sound, unlike a flag such as (en)
+
+
+def with_variants(words: Stream, *, unsplit: bool, notation: str | None) -> Stream:
+    """A row for each variant in a form, without the slashes or brackets around it."""
+    if notation == "disc":  # in which nearly all punctuation is a sound
+        return words
+    tilde = "" if notation else "~"
+    between = rf"[,;{tilde}]|(?<=[/\]])\s*(?:or\s+)?(?=[/\[])" if unsplit else rf" [,;{tilde}] "
+    is_plain = re.compile(r"[^,;~/\[(⁽]*").fullmatch
+    added = 0
+
+    def variants(text: str) -> list[str]:
+        pieces = [each.strip() for each in re.split(between, text) if each.strip()]
+        # The brackets may be around each variant, or around them all.
+        if re.fullmatch(_ENCLOSED, text.strip()):
+            pieces = [each.strip() for each in re.split(between, text.strip()[1:-1])]
+        pieces = [each[1:-1] if re.fullmatch(_ENCLOSED, each) else each for each in pieces]
+        if unsplit:
+            pieces = [re.sub(_OPTIONAL, kept, each) for each in pieces for kept in (r"\1", "")]
+        return list(dict.fromkeys(filter(str.strip, pieces))) or [""]
+
+    def expand(batch: Batch) -> Batch:
+        nonlocal added
+        forms = batch.table["form"].to_pylist()
+        each = [[form] if is_plain(form) else variants(form) for form in forms]
+        rows = np.repeat(np.arange(len(each)), [len(found) for found in each] or 0)
+        added += len(rows) - len(each)
+        batch = batch.take(rows)
+        return replace(batch, table=with_forms(batch.table, [v for found in each for v in found]))
+
+    def report() -> None:
+        if added:
+            note(f"variant pronunciations make {plural(added, 'more row')}")
+
+    return words.map_batches(expand).finally_(report)
+
+
+def sample_of(words: Stream, column: int | str = "form") -> list[str]:
+    """Forms from all over the first batch, as a dictionary's first entries are seldom typical."""
+    forms = texts(words.first.table[column])
+    return list(forms.to_pylist()[:: 1 + len(forms) // SAMPLE_ROWS])
+
+
+def is_split(forms: Sequence[str]) -> bool:
+    """Whether the spaces in these forms stand between segments, and not between words."""
+    runs = " ".join(forms).split()
+    if 2 * sum(bool(arpabet.features_of(run)) for run in runs) > len(runs):
+        return True
+    letters = [char for char in re.sub(f"[{ipa.TIES}].", "", "".join(runs)) if _is_letter(char)]
+    return len(runs) > len(forms) and len(letters) < 1.9 * len(runs)
+
+
+def _is_letter(char: str) -> bool:
+    return unicodedata.category(char) in ("Lu", "Ll", "Lo")
+
+
+def find_delimiter(forms: Sequence[str]) -> str | None:
+    """The character between the segments of forms such as B.AH.T, if there is one."""
+    for delimiter in DELIMITERS if not any(" " in form.strip() for form in forms) else ():
+        runs = [run for form in forms for run in form.strip().split(delimiter)]
+        if len(runs) >= 2 * len(forms) > 0 and np.mean(list(map(_is_sound, runs))) > 0.95:
+            note(f"the segments are joined by '{delimiter}'")
+            return delimiter
+    return None
+
+
+def _is_sound(run: str) -> bool:
+    return bool(arpabet.features_of(run) or ipa.features_of(run))
+
+
+def segmenter(
+    sample: Sequence[str],
+    method: str | None,
+    inventory: Sequence[str],
+    notation: str | None,
+    apostrophe: str | None,
+) -> Callable[[pa.Table], pa.Table]:
+    """What splits each batch's forms. The sample decides what spaces and apostrophes mean."""
+    spaced = is_split(sample)
+    convert = cache(NOTATIONS[notation]) if notation else _without_controls
+    is_ipa = method == "ipa"
+    if is_ipa and not notation and (apostrophe or _apostrophe_in(sample)) == "stress":
+        convert = lambda run: re.sub("['’]", "ˈ", _without_controls(run))  # noqa: E731
+    gap = " " if spaced else _gap_in([" ".join(map(convert, each.split())) for each in sample])
+
+    def segment(table: pa.Table) -> pa.Table:
+        forms = table["form"].to_pylist()
+        if not is_ipa and not notation:
+            return with_forms(table, split(forms, method, inventory))
+        runs = [[convert(run) for run in form.split()] for form in forms]
+        distinct = list(dict.fromkeys(run for word in runs for run in word))
+        is_done = notation in ("disc", "arpabet") or (notation and spaced)
+        done = distinct if is_done else split(distinct, "ipa", inventory)
+        segments = dict(zip(distinct, done, strict=True))
+        return with_forms(table, [_join([segments[run] for run in word], gap) for word in runs])
+
+    return segment
+
+
+def _join(runs: list[str], gap: str) -> str:
+    """A word from its split runs, with the gap between them unless a boundary stands there."""
+    if len(runs) == 1 or gap == " " or not any(" " in run for run in runs):
+        return " ".join(runs)
+    edge = re.escape(ipa.BOUNDARIES)
+    return re.sub(f"(?<=[{edge}])\t|\t(?=[{edge}])", " ", "\t".join(runs)).replace("\t", gap)
+
+
+def _without_controls(run: str) -> str:
+    """A run without invisible characters. A zero-width joiner is a tie, if one sound results."""
+    if run.isascii():
+        return run
+    run = re.sub(f"(?<=[{_VOWELS}])\u200d(?![{_VOWELS}])", "", run)
+    run = re.sub(r"(?<=.)\u200d(?=.)", ipa.TIES[0], run)
+    return re.sub("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]", "", run)
+
+
+def _apostrophe_in(sample: Sequence[str]) -> str:
+    """Stress, if most words have one, always before a vowel, and some follow no obstruent."""
+    marked = [unicodedata.normalize("NFD", form) for form in sample if re.search("['’]", form)]
+    text = "\n".join(marked)
+    last = re.findall(f"['’][^{_VOWELS}\n]*$", text, re.M)
+    if 2 * len(marked) <= len(sample) or len(last) > 0.01 * len(marked) or "ˈ" in "".join(sample):
+        return "ejective"
+    if len(re.findall(f"[^{_OBSTRUENTS}ʷʲ/\\[\n]['’]", text)) >= 0.1 * len(marked):
+        note("' is read as stress; if it marks ejectives, give --apostrophe ejective")
+        return "stress"
+    if re.search(r"\w['’]", text):
+        warn("' is read as in the ejective k'; if it marks stress, give --apostrophe stress")
+    return "ejective"
+
+
+def _gap_in(sample: Sequence[str]) -> str:
+    """What a space stands for: a word boundary, or in Chinese or Vietnamese a syllable's."""
+    spaced = [unicodedata.normalize("NFD", form) for form in sample if " " in form]
+    runs = " ".join(spaced).split()
+    is_common = len(spaced) >= max(MIN_EVIDENCE, len(sample) / 5)
+    nucleus = f"(?:[{_VOWELS}][\u0300-\u036fː:]*)+"
+    if is_common and np.mean([len(re.findall(nucleus, run)) < 2 for run in runs]) > 0.8:
+        note("spaces stand between syllables, and are written as dots")
+        return " . "
+    return " # "
