@@ -1,11 +1,11 @@
 """Learn which sound sequences a language allows, score new words, test against judgements.
 
 Each command is a function here, with the same options and defaults. Words are a list of strings,
-a path, or an Arrow or pandas table; results are Arrow tables.
+a path, or an Arrow, pandas or polars table; results are Arrow tables.
 
     >>> import phonotools as pt
-    >>> grammar = pt.learn(pt.tier(["k a r a", "k e r e"], "vowels"))
-    >>> pt.score(["r a k a", "r a k e"], grammar)["score:filter"].to_pylist()
+    >>> grammar = pt.learn(pt.tier(["k a r a", "k e r e"], "vowels"), "attested")
+    >>> pt.score(["r a k a", "r a k e"], grammar)["score:attested"].to_pylist()
     [1.0, 0.0]
 """
 
