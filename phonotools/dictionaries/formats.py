@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, is_long
 from phonotools.streams.arrays import to_numpy
-from phonotools.streams.columns import is_number
+from phonotools.streams.columns import is_number, is_number_or_missing
 from phonotools.streams.reader import open_rows
 from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
@@ -75,6 +75,9 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
             if len(cells) > 1 or not re.match(_CMUDICT_COMMENT, cells[0]):
                 rows.append([each for cell in cells if (each := cell.strip())])
                 lines.append(line)
+    while len(rows) > 1 and _is_title(rows[0], rows[len(rows) // 2]):
+        note(f"{source.name}: skipped the title '{shorten(rows.pop(0)[0])}'")
+        del lines[0]
     if spaces:
         rows = _split_at_spaces(rows)
     if rows and all(cell.lower() in _HEADINGS for cell in rows[0]):
@@ -92,10 +95,17 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
     return Stream(Batch(table, np.array(lines), source.name))
 
 
+def _is_title(row: list[str], entry: list[str]) -> bool:
+    """Whether a line has no tab though an entry does, and no pronunciation after a space."""
+    rest = row[0].split()[1:]
+    return len(row) == 1 < len(entry) and (not rest or any(map(is_long, rest)))
+
+
 def _split_at_spaces(rows: list[list[str]]) -> list[list[str]]:
     """Give the spelling, and each number before the pronunciation, a cell of its own."""
-    if all(len(row) == 1 and re.match(r"[^\s,]+,\S", row[0]) for row in rows):
-        return list(csv.reader(row[0] for row in rows))
+    for separator in ",;":
+        if all(len(row) == 1 and re.match(rf"[^\s,;]+{separator}\S", row[0]) for row in rows):
+            return list(csv.reader((row[0] for row in rows), delimiter=separator))
     rows = [row if len(row) > 1 else row[0].split(maxsplit=1) for row in rows]
     # A digit may be a sound, so whole numbers count only as far as every row has them.
     whole = min((_leading(row[-1], is_number) for row in rows if len(row) > 1), default=0)
@@ -117,8 +127,10 @@ def _entry(cells: list[str], row: int) -> list[str]:
     spelling = re.sub(r"(?<=.)\([0-9]+\)$", "", spelling) if spelling[-1:] == ")" else spelling
     if len(rest) < 2:
         return [_without_comment("".join(rest)), spelling]
-    numbers = [cell for cell in rest if is_number(cell)]
-    sounds = [cell for cell in rest if not is_number(cell)] or [numbers.pop()]
+    # Beside a pronunciation with spaces, nan is no second one.
+    is_numeric = is_number_or_missing if " " in "".join(rest) else is_number
+    numbers = [cell for cell in rest if is_numeric(cell)]
+    sounds = [cell for cell in rest if not is_numeric(cell)] or [numbers.pop()]
     if len(sounds) > 1 and any(" " in cell or is_long(cell) for cell in sounds):
         message = (
             "there are several columns of text; drop --from, and name the right one with --form"

@@ -65,7 +65,7 @@ def _read_text(
     if at:
         note(f"{source}: skipped {plural(at, 'title row')}: '{shorten(head[0][0])}'")
         head, rows = head[at:], rows[at:]
-    if at is not None and rows.quoted and _has_row_names(head[0], head[1:]):
+    if at is not None and _has_row_names(head[0], head[1:]):
         note(f"{source}: the first column, which has no heading, holds row names")
         head[0].insert(0, "")
     # The top row sets the width; its trailing blank cells count only above filled ones.
@@ -81,7 +81,8 @@ def _read_text(
 
 def _has_row_names(header: list[str], below: list[list[str]]) -> bool:
     """R's write.table numbers the rows, but writes no cell above the numbers."""
-    return bool(below) and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in below)
+    is_wider = any(row[-1].strip() for row in below)
+    return is_wider and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in below)
 
 
 def _take_metadata(blocks: Iterator[Rows], source: str) -> tuple[dict[str, str], Rows]:

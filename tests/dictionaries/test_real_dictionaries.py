@@ -35,6 +35,8 @@ def forms(words, **options):
         "cat kæt\ndog(2) dɑɡ\n",
         "cat\tk.æ.t\ndog\td.ɑ.ɡ\n",
         "cat\tk\tæ\tt\ndog\td\tɑ\tɡ\n",
+        "cat;k æ t\ndog;d ɑ ɡ\n",
+        "English words\ncat\tNA\tk æ t\ndog\t2\td ɑ ɡ\n",
         "cat,k æ t\ndog,d ɑ ɡ\n",
         ";;; A comment\nword\tipa\ncat\tk æ t\ndog\td ɑ ɡ\n",
     ],

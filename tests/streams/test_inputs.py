@@ -82,6 +82,8 @@ def test_ordinary_files_read_as_the_clean_one(file, shape):
         ("k a m\tunsure\nk e l\t5\nk e m\t3\n", ["k a m", "k e l", "k e m"]),
         ("e\tunsure\nk e l\t5\nk e m\t3\n", ["e", "k e l", "k e m"]),
         ("m a 1 m a 3\nm a 2\n", ["m a 1 m a 3", "m a 2"]),
+        ("form\tn\n1\tʃ a p\t5\n2\tb l i k\t2\n", ROWS["form"]),
+        ("id\tform\n1\tʃ a p\t\n2\tb l i k\t\n", ROWS["form"]),
         ('"form" "n"\n"1" "ʃ a p" 5\n"2" "b l i k" 2\n', ROWS["form"]),
         ('form\tn\n"\\" p a"\t1\n"r\\"\t2\n""" t"\t3\n', ['" p a', "r\\", '" t']),
         ('form\tnote\np a\t"two\nlines"\nt a\tx\n', ["p a", "t a"]),
