@@ -248,33 +248,35 @@ class TierSpec:
         self, segments: Collection[str], features: FeatureSource = None
     ) -> tuple[Tier, set[str]]:
         """The tier over an inventory, and the segments that `features` cannot classify."""
-        is_told = self.name in NEED_ONLY_VOWELS and (self.negated or self.name != "consonants")
-        told = self.listed if is_told else None  # the vowels
-        marks = marks_among(segments, features, told)
-        known = set(segments)
-        table = Features.of({}, ())
+        marks = marks_among(segments, features, self._listed_vowels)
+        known, table = set(segments), Features.of({}, ())
         if self.needs_features or isinstance(features, Features):
             table = features_for(segments, features)
             known &= {*table.segments, *marks}
-        unclassified = set(segments) - known
         if _REDUCED.fullmatch(self.name):
             pairs = self._reduced(known, table) if self.listed is None else _pairs(self.listed, "=")
-            return _rewriting(self.name, pairs), unclassified
-        if told is not None:
-            vowels = vowels_among(known, told)
-            return self._built_on(vowels, known - vowels - marks.keys(), known), unclassified
-        if self.name in BUILT_ON_VOWELS:
+            tier = _rewriting(self.name, pairs)
+        elif self._listed_vowels is not None:
+            vowels = vowels_among(known, self._listed_vowels)
+            tier = self._built_on(vowels, known - vowels - marks.keys(), known)
+        elif self.name in BUILT_ON_VOWELS:
             vowels, others = (known & {*class_members(c, table)} for c in ("vowels", "consonants"))
-            return self._built_on(vowels, others, known), unclassified
-        if self.listed is not None or self.name.startswith("{"):
+            tier = self._built_on(vowels, others, known)
+        elif self.listed is not None or self.name.startswith("{"):
             listed = self.name[1:-1].split() if self.listed is None else self.listed
-            return Tier(self.name, _sorted(set(listed))), unclassified
-        members = known if self.name == "all" else known & {*class_members(self.name, table)}
-        return Tier(
-            self.name, _sorted(members - transparent_among(segments, features))
-        ), unclassified
+            tier = Tier(self.name, _sorted(set(listed)))
+        else:
+            members = known if self.name == "all" else known & {*class_members(self.name, table)}
+            tier = Tier(self.name, _sorted(members - transparent_among(segments, features)))
+        return tier, set(segments) - known
+
+    @property
+    def _listed_vowels(self) -> tuple[str, ...] | None:
+        lists_consonants = self.name == "consonants" and not self.negated
+        return self.listed if self.name in NEED_ONLY_VOWELS and not lists_consonants else None
 
     def _built_on(self, vowels: set[str], consonants: set[str], inventory: set[str]) -> Tier:
+        """One of NEED_ONLY_VOWELS, given which segments are which."""
         if self.name in MARGINS:
             return Tier(self.name, _sorted(consonants), _sorted(vowels))
         if self.name == "cv":

@@ -75,7 +75,7 @@ def test_raw_words_score_as_their_projections_do(spec, defined_by, tmp_path):
 
 
 def test_a_tier_column_never_changes_a_score():
-    grammar = pt.learn(pt.tier(["p a p a", "p i p i"], "vowels"))
+    grammar = pt.learn(pt.tier(["p a p a", "p i p i"], "vowels"), model="filter")
     words = {"form": ["p a p i", "p a p a"], "tier:vowels": ["a a", "a i"]}
     assert pt.score(words, grammar)["score:filter"].to_pylist() == [0, 1]
 
