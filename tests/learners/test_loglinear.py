@@ -10,7 +10,8 @@ from helpers import EXAMPLES
 import phonotools as pt
 from phonotools.automata.automaton import contexts
 from phonotools.automata.counting import Language
-from phonotools.learners.loglinear.trigrams import Trigrams, similarity
+from phonotools.learners.loglinear.prior import similarity
+from phonotools.learners.loglinear.trigrams import Trigrams
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
 
@@ -114,3 +115,10 @@ def test_shared_classes_weigh_as_much_as_identity():
     covariance = similarity(features_for(segments, "ipa").over(segments))
     assert covariance.diagonal()[1:].mean() == pytest.approx(2)
     assert covariance[0].tolist() == [1, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("sigma", [0.001, 1000])
+def test_the_fit_settles_at_either_end_of_sigma(sigma):
+    words = pt.read(EXAMPLES / "turkish.txt")[:60]
+    weights = pt.learn(words, "loglinear", sigma=sigma).rows["weight"].to_numpy()
+    assert np.abs(weights).max() < 100

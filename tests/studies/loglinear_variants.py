@@ -19,7 +19,8 @@ from scipy.stats import spearmanr
 
 from phonotools.factors.windows import successor_windows, symbols_of
 from phonotools.learners.learning import Model
-from phonotools.learners.loglinear.trigrams import Trigrams, similarity
+from phonotools.learners.loglinear.prior import similarity
+from phonotools.learners.loglinear.trigrams import Trigrams
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes

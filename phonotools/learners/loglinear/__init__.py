@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 from phonotools.factors.patterns import END, START, escape, factor_texts
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.declaration import Traits
-from phonotools.learners.loglinear.trigrams import Trigrams, similarity
+from phonotools.learners.loglinear.prior import similarity
+from phonotools.learners.loglinear.trigrams import Trigrams
 from phonotools.learners.shared.fitting import check_sigma
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
-from phonotools.messages import DataError, UsageError, note, progress
+from phonotools.messages import DataError, UsageError, note
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Bundle, Features
 from phonotools.phonology.tiers import Tier
@@ -56,7 +57,7 @@ def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
         tiers |= {tier: tier.project(words) for tier in others}
     tables = [
         _fit(tier, corpus, features, k, sigma, relative=whole not in (None, tier))
-        for tier, corpus in progress(tiers.items(), "fitting")
+        for tier, corpus in tiers.items()
     ]
     return Grammar("weighted", stack(tables), features=features, tiers=tuple(tiers))
 

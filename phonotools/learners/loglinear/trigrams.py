@@ -12,31 +12,14 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy import sparse
 
 from phonotools.factors.windows import EDGE, successor_windows, symbols_of
-from phonotools.learners.shared.fitting import minimise
+from phonotools.learners.loglinear.descent import Slope, descend
+from phonotools.learners.loglinear.prior import Prior
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.classes import natural_classes
-from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Floats, Ints, Mask
 
-TOLERANCE = 1e-4
-MAX_STEPS = 10_000
 MAX_COST = 150  # a wild trial step must not overflow
-
-
-def similarity(features: Features) -> Floats:
-    """The prior covariance of symbols' weights: 1 for being the same, plus shared classes.
-
-    The classes are those of one feature value. Together they weigh as much as a segment's
-    identity does, however many features the table has.
-    """
-    members = natural_classes(features, 1).members.astype(float)
-    members = members[members.sum(axis=1) > 1]
-    shared = members.T @ members
-    shared /= shared.diagonal().mean() or 1
-    return np.asarray(np.pad(shared, (1, 0)) + np.eye(len(shared) + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,56 +86,61 @@ class Trigrams:
         """
         observed = self.observed(corpus)
         contexts = self.split(observed)[3].sum(axis=0)
-        precision = np.linalg.inv(covariance) / sigma
-        moves = self._moves(observed, np.outer(precision.diagonal(), precision.diagonal()), k)
-        back = moves.T.tocsr()
+        prior = Prior(sigma * covariance)
 
-        def loss(point: Floats) -> tuple[float, Floats]:
-            costs = (moves @ point).reshape(self.shape)
+        def survey(costs: Floats) -> Slope:
             log_totals, expected = self.expected(costs, contexts)
-            prior = precision @ costs @ precision
-            value = np.vdot(costs, observed + prior / 2) + np.vdot(contexts, log_totals)
-            return float(value), back @ (observed - expected + prior).ravel()
+            pull = prior.pull(costs)
+            loss = np.vdot(costs, observed + pull / 2) + np.vdot(contexts, log_totals)
+            step_for = prior.stepper(np.maximum(observed, expected))
 
-        best = minimise(loss, np.zeros(moves.shape[1]), tolerance=TOLERANCE, steps=MAX_STEPS)
-        return np.asarray(moves @ best).reshape(self.shape)
+            def guess(gradient: Floats) -> Floats:
+                if k == 2:
+                    return np.concatenate([step_for(gradient)[:1], np.zeros_like(gradient[1:])])
+                gradient = self._balanced(gradient.copy())
+                step = step_for(gradient)
+                self._add_trades(step, gradient, prior)
+                return self._balanced(step)
 
-    def _moves(self, observed: Floats, precision: Floats, k: int) -> sparse.csr_array:
-        """The directions of the search, `[cell, direction]`, each about a standard error long.
+            # Past this cost `expected` clips, and so no longer holds the search back.
+            is_wild = np.abs(costs).max() > MAX_COST
+            return Slope(np.inf if is_wild else float(loss), observed - expected + pull, guess)
 
-        Each cell can move alone. But some costs can pass between tables and change no
-        probability; only the prior resists that, so such trades get long strides of their own.
-        Without them the search takes over ten times as many steps.
+        return descend(survey, np.zeros(self.shape))
+
+    # Some costs can pass between tables and change no probability. Only the prior resists that, so
+    # a search that moved each cell by itself would take over ten times as many steps.
+
+    def _balanced(self, tables: Floats) -> Floats:
+        """Settle two such trades in place, as the prior would.
+
+        What all the `before` tables share at [a, b] is the same for every c, so it is best 0.
+        What all the `after` tables share may as well be in `pair`, which is best their sum.
         """
-        cells = np.arange(observed.size).reshape(self.shape)
-        pair, after, across, before = cells[0], *np.split(cells[1:], 3)
-        kinds, symbols, _ = after.shape
-        i, x, y = np.unravel_index(cells[:kinds], after.shape)
+        pair, after, _, before = self.split(tables)
+        before -= before.mean(axis=0)
+        excess = (after.sum(axis=0) - pair) / (len(after) + 1)
+        after -= excess
+        pair += excess
+        return tables
 
-        def group(table: Ints, labels: Ints) -> sparse.csr_array:
-            places = table.ravel(), labels.ravel()
-            shape = cells.size, int(labels.max()) + 1
-            return sparse.csr_array((np.ones(table.size), places), shape)
+    def _add_trades(self, step: Floats, gradient: Floats, prior: Prior) -> None:
+        """Add a long stride for the other trades: a cost for one symbol, given the kinds of the
+        other two, can stand in either of the tables that have that symbol.
+        """
+        members = np.eye(self.kind.max() + 1)[self.kind]  # [symbol, kind]
+        stiffness = (members.T @ prior.precision @ members).diagonal()
 
-        def by(symbol: Ints, first_kind: Ints, second_kind: Ints) -> Ints:
-            return np.asarray((symbol * kinds + first_kind) * kinds + second_kind)
+        def views(tables: Floats) -> list[tuple[Floats, Floats]]:
+            """For a, b and c, its two tables as [kind of one other, it, the other other]."""
+            _, after, across, before = self.split(tables)
+            return [(across, before), (after, before.mT), (after.mT, across.mT)]
 
-        kind_x, kind_y, cell = self.kind[x], self.kind[y], x * symbols + y
-        trades = [group(pair, x[0])]
-        if k == 3:
-            trades += [
-                group(before, cell),
-                group(after, cell) - group(pair, cell[0]),
-                group(across, by(x, i, kind_y)) - group(before, by(x, kind_y, i)),
-                group(after, by(x, i, kind_y)) - group(before, by(y, kind_x, i)),
-                group(after, by(y, i, kind_x)) - group(across, by(y, kind_x, i)),
-            ]
-        free, traded = cells if k == 3 else pair, sparse.hstack(trades)
-        curvature = np.append(
-            (observed + precision).ravel()[: free.size],
-            np.broadcast_to(precision, self.shape).ravel() @ abs(traded),
-        )
-        return (sparse.hstack([group(free, free), traded]) * curvature**-0.5).tocsr()
+        for (one, other), (one_step, other_step) in zip(views(gradient), views(step), strict=True):
+            slope = one @ members - (other @ members).T  # [kind, symbol, kind]
+            trade = prior.covariance @ slope / (stiffness[:, None, None] + stiffness)
+            one_step += trade @ members.T
+            other_step -= trade.T @ members.T
 
     def frequencies(self, costs: Floats, corpus: Corpus) -> Floats:
         """Each symbol's share of what the model expects in the corpus's contexts; none is 0."""
