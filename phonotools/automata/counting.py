@@ -11,7 +11,7 @@ import numpy as np
 
 from phonotools.automata.automaton import Automaton
 from phonotools.messages import DataError
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, first_rows, row_numbers
 
 MAX_WORK = 3e11  # multiplications for one answer
 MAX_CELLS = 1 << 26
@@ -133,17 +133,23 @@ class Language:
     def _returns(self, steps: int, scale: float) -> Floats:
         """`[m, block, member, segment]`: the paths of m arcs from an arc's target to its source."""
         returns = np.zeros((max(steps, 0), *self.arcs.shape))
-        width = self.states.shape[1]
-        chunk = 1 + (1 << 21) // (self.size * width)
-        for first in range(0, len(self.states) if steps > 0 else 0, chunk):
-            sources = self.states[first : first + chunk]
-            columns = np.arange(sources.size).reshape(sources.shape)
-            paths = np.zeros((self.size + 1, sources.size))
-            paths[sources, columns] = 1
-            for m in range(steps):
-                paths = self.step_back(paths) / scale if m else paths
-                targets = self.targets[first : first + chunk, None, :]
-                returns[m, first : first + chunk] = paths[targets, columns[:, :, None]]
+        returns[:1] = self.targets[:, None, :] == self.states[:, :, None]
+        # States with the same arcs in have the same paths in, so one is followed for them all.
+        # They are those that get the same mass from an arbitrary spread of it.
+        arbitrary = np.sin(np.arange(self.size + 1) ** 2) + 2
+        twins = row_numbers(self.step_forward(arbitrary)[:, None])
+        followed, twins = first_rows(twins), twins[self.states]
+        chunk = 1 + (1 << 18) // self.size
+        for first in range(0, len(followed), chunk):
+            sources = followed[first : first + chunk]
+            block, member = np.nonzero((first <= twins) & (twins < first + chunk))
+            cells = self.targets[block] * len(sources) + twins[block, member, None] - first
+            paths = np.zeros((self.size + 1, len(sources)))
+            paths[sources, np.arange(len(sources))] = 1
+            for m in range(1, steps):
+                paths = self.step_back(paths)
+                paths *= 1 / scale
+                returns[m, block, member] = paths.take(cells)
         return returns
 
     def _pairings(self, before: Floats, after: Floats) -> Floats:

@@ -75,12 +75,16 @@ def _filter(tier: Tier, sieve: Sieve, steps: Sequence[float], edges: bool) -> pa
     segments, codes = sieve.corpus.segments, np.arange(len(sieve.banned))
     candidates = is_factor(symbols_of(codes, len(segments), sieve.k), edges)
     record = np.zeros((3, len(codes)))  # O, E and θ when each candidate was last examined
+    has_changed = True
     for theta in progress(steps, "filtering"):
         undecided = candidates & ~sieve.banned
-        observed = sieve.observed()
-        expected = sieve.expected(observed)
+        if has_changed:
+            observed = sieve.observed()
+            expected = sieve.expected(observed)
         np.copyto(record, [observed, expected, np.full(len(codes), theta)], where=undecided)
-        sieve.ban(undecided & is_underattested(observed, expected, theta))
+        bans = undecided & is_underattested(observed, expected, theta)
+        sieve.ban(bans)
+        has_changed = bool(bans.any())
     return tier_rows(
         tier,
         factor_texts(codes[candidates], segments, sieve.k),
