@@ -30,14 +30,19 @@ OPTIONS = registry.all_options()
 ModelOptions = make_dataclass(
     "ModelOptions", [(name, _model_option(name), field(default=None)) for name in OPTIONS]
 )
-ModelName = Annotated[str, choice("|".join(registry.MODELS), "One of the above.", metavar="NAME")]
+MODEL_HELP = f"One of the above: by default {registry.DEFAULT}, or filter if given its own options."
+ModelName = Annotated[str | None, choice("|".join(registry.MODELS), MODEL_HELP, metavar="NAME")]
+Weight = Annotated[
+    str | None,
+    choice("type|token|log", "Weigh a row as 1, its count, or the log. [token; neighbours: type]"),
+]
 SWEEP_HELP = f"Write a grammar per θ into DIR. [{', '.join(OPTIONS['theta_max'])}]"
 
 
 def learn(
     file: File = "-",
     *,
-    model: ModelName = registry.DEFAULT,
+    model: ModelName = None,
     options: ModelOptions,  # type: ignore[valid-type]
     sweep: Annotated[str | None, Option(metavar="DIR", help=SWEEP_HELP)] = None,
     stability: Annotated[
@@ -47,6 +52,7 @@ def learn(
     features: Features = None,
     form: Form = None,
     count: Count = None,
+    weight: Weight = None,
     reading: Reading,
     writing: Writing,
 ) -> None:
@@ -56,8 +62,9 @@ def learn(
 
     if seed is not None and stability is None:
         raise UsageError("--seed is for --stability; add that, or drop it")
-    chosen = given(form=form, count=count, features=features, resamples=stability, seed=seed)
-    words, chosen = reading.of(file), chosen | vars(options)
+    words = reading.of(file)
+    chosen = given(form=form, count=count, weight=weight, features=features, **vars(options))
+    chosen |= given(resamples=stability, seed=seed)
     if sweep is None:
         learner = learning.learn if stability is None else relearning.stability
         writing.write(grammar_stream(learner(words, model, **chosen)))

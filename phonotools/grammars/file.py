@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 
 _TRAINING = ("words", "sha256")
 _NUMERIC = ("weight", "observed", "expected", "ratio", "step", "stability", "count")
+_NUMERIC += ("position", "probability")
 _TEXT = ("tier", "part", "factor", "status")
 
 

@@ -14,7 +14,7 @@ import ast
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from phonotools.messages import UsageError, check_choice
@@ -123,6 +123,11 @@ class Traits:
     columns: tuple[str, ...] = ()
     # From the Stream of words to one in which those columns are checked, while lines are known.
     prepare: Callable[[Any], Any] | None = None
+    # For an option that names a file, what reads it: once, as a pipe cannot be read again.
+    readers: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    # Its default for --weight, and whether `log` is ln(count) and not ln(1 + count).
+    weight: str = "token"
+    plain_log: bool = False
     # Whether its rows are claims that another sample might not bear out, as --stability asks.
     chooses_rows: bool = True
     # Where --sweep ends, given the user's options. Any model with `theta_max` can be swept.
@@ -146,6 +151,8 @@ def setting_text(value: object) -> str:
     """An option's value as a grammar records it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={setting_text(each)}" for key, each in value.items())
     if isinstance(value, list | tuple):
         return ",".join(map(setting_text, value))
     return f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())

@@ -13,14 +13,15 @@ from phonotools.learners import registry
 from phonotools.learners.declaration import Learner, Traits, flag, setting_name, setting_text
 from phonotools.learners.shared.lexicon import Lexicon, gather
 from phonotools.learners.shared.plain import learn_plainly
-from phonotools.messages import UsageError, blaming
+from phonotools.messages import UsageError, blaming, check_choice, note
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.features.table import Features
+from phonotools.phonology.weights import WEIGHTS, Weighing
 from phonotools.phonology.words import as_words
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 
-ModelOption = str | Callable[..., Any]
+ModelOption = str | Callable[..., Any] | None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Model:
             chosen = cls(getattr(model, "__name__", "own").strip("<>"), model, given)
             declared = {}
         else:
+            model = registry.implied(given) if model is None else model
             chosen = cls(model, import_module(registry.module_of(model)).learn, given)
             declared = registry.declaration(model).options
         for name, value in given.items():
@@ -51,6 +53,8 @@ class Model:
                 raise UsageError(f"--model {chosen.name} needs {flag(name)}; give it")
         if isinstance(given.get("k"), int):
             check_k(given["k"])
+        for name in chosen.traits.readers.keys() & given.keys():
+            given[name] = chosen.traits.readers[name](given[name])
         return chosen
 
     @property
@@ -63,14 +67,20 @@ class Model:
         return getattr(self.learner, "traits", Traits())
 
     def read(
-        self, words: Tabular, form: Column | None, count: Column | None, features: FeatureOption
+        self,
+        words: Tabular,
+        form: Column | None = None,
+        count: Column | None = None,
+        weight: str | None = None,
+        features: FeatureOption = None,
     ) -> Lexicon:
         """As much of the words as this model learns from."""
-        table = load_features(features)
+        traits, table = self.traits, load_features(features)
+        check_choice("--weight", weight or traits.weight, WEIGHTS)
         stream = as_words(words, form, count)
-        if self.traits.prepare:
-            stream = self.traits.prepare(stream)
-        return gather(stream, count=count, features=table, columns=self.traits.columns)
+        stream = traits.prepare(stream) if traits.prepare else stream
+        weigh = Weighing.of(stream, count, weight, traits.weight, traits.plain_log)
+        return gather(stream, weigh, table, traits.columns)
 
     def learn(self, lexicon: Lexicon) -> Grammar:
         """Run the learner, and make its grammar self-sufficient."""
@@ -86,6 +96,7 @@ class Model:
             for name, value in (self.defaults | self.options).items()
             if value is not None
         }
+        settings |= {"weight": lexicon.weight} if lexicon.weight else {}
         # Restating, drawing and generating should use the user's table, even if learning did not.
         table = lexicon.feature_source if isinstance(lexicon.feature_source, Features) else None
         return replace(
@@ -98,6 +109,23 @@ class Model:
             notation=grammar.notation or lexicon.notation,
             training=lexicon.training,
         )
+
+
+def with_rejected_share(grammar: Grammar, lexicon: Lexicon) -> Grammar:
+    """Say what share of its training words a categorical grammar rejects, and record it."""
+    if not grammar.is_categorical:
+        return grammar
+    rules, batches = grammar.rules(), lexicon.sample.words
+    total = sum(words.counts.sum() for words in batches)
+    if not total:  # the few words that count lie outside the sample
+        return grammar
+    rejected = sum(words.counts @ (rules.judge(words).scores == 0) for words in batches)
+    share = rejected / total
+    if lexicon.sample.share < 1:
+        note(f"rejects about {share:.1%} of its training words, by a sample of them")
+    else:
+        note(f"rejects {rejected:,.0f} of its {total:,.0f} training words ({share:.1%})")
+    return replace(grammar, training=grammar.training | {"rejected": f"{share:.4g}"})
 
 
 def with_model_options(function: Learner) -> Learner:
@@ -117,10 +145,11 @@ def with_model_options(function: Learner) -> Learner:
 @with_model_options
 def learn(
     words: Tabular,
-    model: ModelOption = registry.DEFAULT,
+    model: ModelOption = None,
     *,
     form: Column | None = None,
     count: Column | None = None,
+    weight: str | None = None,
     features: FeatureOption = None,
     **options: Any,
 ) -> Grammar:
@@ -129,6 +158,9 @@ def learn(
     `model` is a name, as for pt-learn, or a function of your own. That is given each tier's words,
     as a Counter of tuples of segments, and any options. It returns a dict from factors to statuses
     or to weights: see phonotools-extending(7).
+
+    `weight` is how a column of counts is used: `token` (but for neighbours), `type` or `log`.
     """
     chosen = Model.of(model, options)
-    return chosen.learn(chosen.read(words, form, count, features))
+    lexicon = chosen.read(words, form, count, weight, features)
+    return with_rejected_share(chosen.learn(lexicon), lexicon)

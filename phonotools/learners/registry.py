@@ -1,5 +1,6 @@
 """The models, and the options that they declare. Nothing here imports one, so --help is instant."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -17,9 +18,16 @@ MODELS = [
     "maxent",
     "loglinear",
     "ngram",
+    "positional",
     "neighbours",
 ]
 DEFAULT = "filter"
+
+
+def implied(options: Iterable[str]) -> str:
+    """The model for a user who names none: Dai's, given an option of his that the default lacks."""
+    only_his = declaration("filter").options.keys() - declaration(DEFAULT).options.keys()
+    return "filter" if only_his.intersection(options) else DEFAULT
 
 
 @cache

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 
 from phonotools.grammars.file import write_grammar
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.learners.learning import Model, ModelOption, with_model_options
-from phonotools.learners.registry import DEFAULT, all_options
+from phonotools.learners.learning import Model, ModelOption, with_model_options, with_rejected_share
+from phonotools.learners.registry import all_options
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.schedule import thresholds
 from phonotools.messages import (
@@ -43,30 +43,33 @@ MAX_RESAMPLES = 100_000
 @with_model_options
 def stability(
     words: Tabular,
-    model: ModelOption = DEFAULT,
+    model: ModelOption = None,
     *,
     form: Column | None = None,
     count: Column | None = None,
+    weight: str | None = None,
     features: FeatureOption = None,
     resamples: int = 100,
     seed: int | None = None,
     **options: Any,
 ) -> Grammar:
     """What `learn` gives, with a column `stability`: the share of resampled lexicons whose
-    grammar has the same factor with the same status, or with any weight.
+    grammar has the same factor with the same status, or with any weight but 0.
     """
     chosen = Model.of(model, options)
     _check_stability(chosen, resamples, seed)
-    return _learn_with_stability(chosen, chosen.read(words, form, count, features), resamples, seed)
+    lexicon = chosen.read(words, form, count, weight, features)
+    return _learn_with_stability(chosen, lexicon, resamples, seed)
 
 
 @with_model_options
 def sweep(
     words: Tabular,
-    model: ModelOption = "filter",
+    model: ModelOption = None,
     *,
     form: Column | None = None,
     count: Column | None = None,
+    weight: str | None = None,
     features: FeatureOption = None,
     resamples: int | None = None,
     seed: int | None = None,
@@ -78,14 +81,14 @@ def sweep(
     The grammars are called NAME-theta-θ; `name` is the model's unless given. With
     `resamples`, each is what `stability` gives.
     """
-    chosen = Model.of(model, options)
+    chosen = Model.of(model or "filter", options)
     _check_stability(chosen, resamples, seed)
     if "theta_max" not in chosen.defaults:
         others = " or ".join(all_options()["theta_max"])
         raise UsageError(f"--model {chosen.name} has no θ to sweep; use {others}")
     last, given = chosen.traits.last_theta(chosen.options), chosen.options
     steps = thresholds(given.get("theta_max"), last, given.get("schedule"))
-    lexicon = chosen.read(words, form, count, features)
+    lexicon = chosen.read(words, form, count, weight, features)
     grammars = {}
     for theta in progress(steps, "sweeping"):
         title = f"{name or chosen.name}-theta-{np.format_float_positional(theta, trim='-')}"
@@ -113,15 +116,15 @@ def _learn_with_stability(
     model: Model, lexicon: Lexicon, resamples: int | None, seed: int | None
 ) -> Grammar:
     """The lexicon's grammar; unless `resamples` is None, with each row's stability."""
-    grammar = model.learn(lexicon)
+    grammar = with_rejected_share(model.learn(lexicon), lexicon)
     if resamples is None:
         return grammar
     random = np.random.default_rng(seed or 0)
-    rows, kept = _identities(grammar), np.zeros(len(grammar.rows))
+    rows, kept = _identities(grammar.rows), np.zeros(len(grammar.rows))
     for _ in progress(range(resamples), "resampling"):
         with _quietly(logging.ERROR):
             other = model.learn(resampled(lexicon, random))
-        kept += to_numpy(pc.is_in(rows, _identities(other)))
+        kept += to_numpy(pc.is_in(rows, _identities(_in_force(other.rows))))
     return replace(
         grammar,
         rows=grammar.rows.append_column("stability", pa.array(rounded(kept / resamples))),
@@ -151,7 +154,7 @@ def resampled(lexicon: Lexicon, random: np.random.Generator) -> Lexicon:
         total = corpus.counts.sum()
         if (corpus.counts % 1).any() or total > 1 << 53:
             message = "--stability draws whole words, so counts must be whole numbers below 2^53"
-            raise DataError(f"{message}; round them", lexicon.source)
+            raise DataError(f"{message}; round them, or give --weight type", lexicon.source)
         return random.multinomial(int(total), corpus.counts / total).astype(float)
 
     if "form" not in lexicon.columns:
@@ -165,9 +168,13 @@ def resampled(lexicon: Lexicon, random: np.random.Generator) -> Lexicon:
     return replace(lexicon, tiers=tiers, columns=columns)
 
 
-def _identities(grammar: Grammar) -> pa.Array:
-    names = {"tier", "part", "factor", "status"}.intersection(grammar.rows.column_names)
-    columns = (texts(grammar.rows[name]) for name in sorted(names))
+def _in_force(rows: pa.Table) -> pa.Table:
+    return rows.filter(pc.not_equal(rows["weight"], 0)) if "weight" in rows.column_names else rows
+
+
+def _identities(rows: pa.Table) -> pa.Array:
+    names = {"tier", "part", "factor", "status"}.intersection(rows.column_names)
+    columns = (texts(rows[name]) for name in sorted(names))
     return pc.binary_join_element_wise(*columns, "\t")
 
 

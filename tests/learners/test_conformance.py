@@ -58,14 +58,44 @@ def test_it_scores_and_prefers_its_words_to_their_reversals(model):
 def test_its_grammar_survives_its_file(model, to, tmp_path):
     pt.write_grammar(learnt(model), tmp_path / "g", to)
     again = pt.read_grammar(tmp_path / "g")
-    assert (again.settings, again.tiers) == (learnt(model).settings, learnt(model).tiers)
+    assert again.settings | again.training == learnt(model).settings | learnt(model).training
+    assert again.tiers == learnt(model).tiers
     assert scores(again) == scores(learnt(model))
 
 
 def test_counts_are_repeats(model):
     counts = Counter(WORDS)
-    counted = pt.learn({"form": [*counts, "t t t t"], "count": [*counts.values(), 0]}, model)
-    assert counted.rows.equals(learnt(model).rows)
+    counted = {"form": [*counts, "t t t t"], "count": [*counts.values(), 0]}
+    assert pt.learn(counted, model, weight="token").rows.equals(learnt(model).rows)
+
+
+def test_stress_marks_and_dots_hide_nothing(model):
+    if "syllables" in Model.of(model, {}).traits.columns:
+        pytest.skip("dots are its syllables")
+    marked = ["ˈ " + word.replace(" ", " . ", 1) for word in WORDS]
+    grammar = pt.learn(marked, model)
+    assert grammar.rows.equals(learnt(model).rows)
+    assert pt.score(marked, grammar).column(-1) == pt.score(WORDS, grammar).column(-1)
+
+
+@pytest.mark.parametrize("spec", ["stress", "cv", "vowels/back,round"])
+def test_on_a_tier_that_rewrites_it_scores_raw_words(model, spec, tmp_path):
+    if "syllables" in Model.of(model, {}).traits.columns:
+        pytest.skip("it learns from whole words")
+    marked = ["ˈ " + word for word in WORDS]
+    pt.write_grammar(pt.learn(pt.tier(marked, spec), model), tmp_path / "g")
+    probes = ["ˈ k a t a", "ˈ t a k a", "k k k ˈ o k k ˈ i ˈ o"]
+    good, alike, bad = pt.score(probes, tmp_path / "g").column(-1).to_pylist()
+    assert good == alike >= bad
+
+
+def test_it_says_what_it_rejects_and_which_e_it_shows(model):
+    grammar = learnt(model)
+    if grammar.is_categorical:
+        share = pt.score(WORDS, grammar).column(-1).to_pylist().count(0) / len(WORDS)
+        assert float(grammar.training["rejected"]) == pytest.approx(share, abs=1e-4)
+    if "expected" in grammar.rows.column_names:
+        assert grammar.settings["expected"], "say which E it is"
 
 
 def test_an_option_that_it_lacks_is_refused_before_any_input_is_read(model):

@@ -85,7 +85,7 @@ def test_theta_max_is_the_last_step_even_off_the_grid():
 
 def test_tiers_are_learnt_apart_and_a_word_must_pass_all():
     words = pt.tier(pt.tier(["s a s a", "ʃ i ʃ i", "s i s i"], "vowels"), "sibilants")
-    scores = pt.score(["ʃ a ʃ a", "s a ʃ a", "s a s i"], pt.learn(words), explain=True)
+    scores = pt.score(["ʃ a ʃ a", "s a ʃ a", "s a s i"], pt.learn(words, "filter"), explain=True)
     assert scores["violations:filter"].to_pylist() == ["", "sibilants: s ʃ", "vowels: a i"]
 
 
@@ -96,13 +96,15 @@ def test_tiers_are_learnt_apart_and_a_word_must_pass_all():
 def test_onsets(path, allowed, attested):
     onsets = public(f"{DAI}/{path}")
     assert len(licit(pt.learn(onsets, "attested", edges=False))) == attested
-    pairs = licit(pt.learn(onsets))
+    pairs = licit(pt.learn(onsets, "filter"))
     assert len(pairs) == allowed
     assert pairs == set(reference(f"{path.split('/')[0]}-allowed.txt").read_text().splitlines())
 
 
 def test_dw_is_an_exception():
-    row = rows_by_factor(pt.learn(public(f"{DAI}/english/EnglishLearningData.txt")))["D W"]
+    row = rows_by_factor(pt.learn(public(f"{DAI}/english/EnglishLearningData.txt"), "filter"))[
+        "D W"
+    ]
     assert (row["status"], row["observed"], round(row["expected"])) == ("illicit", 17, 174)
 
 
@@ -126,7 +128,7 @@ def test_turkish_harmony_given_the_first_vowel():
 
 
 def test_turkish_labelled_words_need_renaming():
-    grammar = pt.learn(pt.tier(public(TELL), "vowels"))
+    grammar = pt.learn(pt.tier(public(TELL), "vowels"), "filter")
     with pytest.raises(pt.DataError, match="does not know E W"):
         pt.score(public(f"{DAI}/turkish/TurkishTestingData-first-test.txt"), grammar)
 
@@ -134,7 +136,7 @@ def test_turkish_labelled_words_need_renaming():
 def test_shona():
     folder = public(f"{GG}/shona/verbs")
     words = pt.tier(folder / "LearningData.txt", "vowels", features=folder / "Features.txt")
-    pairs = sorted(pair.replace(" ", "") for pair in licit(pt.learn(words)))
+    pairs = sorted(pair.replace(" ", "") for pair in licit(pt.learn(words, "filter")))
     assert " ".join(pairs) == "aa ai au ea ee eu ia ii iu oa oe oo ua ui uu"
 
 

@@ -77,3 +77,21 @@ def test_help_loads_no_model_and_no_heavy_library(sh):
     result = sh("PYTHONPROFILEIMPORTTIME=1 pt-learn --help")
     assert "loglinear: 3" in " ".join(result.out.split()) and "registry" in result.err
     assert not any(name in result.err for name in ("numpy", "pyarrow", "scipy", "ngram"))
+
+
+@pytest.mark.parametrize(
+    ("options", "model"),
+    [
+        ({}, "ngram"),
+        ({"k": 2, "edges": True}, "ngram"),
+        ({"theta_max": 0.5}, "filter"),
+        ({"schedule": [0.5]}, "filter"),
+        ({"ban_weight": 3}, "filter"),
+        ({"expect": "uniform"}, "filter"),
+        ({"classes": True}, "filter"),
+    ],
+)
+def test_an_option_of_dais_selects_his_learner(options, model, monkeypatch):
+    monkeypatch.setattr("phonotools.learners.registry.DEFAULT", "ngram")
+    assert pt.learn(["k a t", "t a k"], **options).model == model
+    assert {each.model for each in pt.sweep(["k a t"], theta_max=0.01).values()} == {"filter"}

@@ -87,7 +87,7 @@ def test_stability_changes_nothing_else_and_follows_the_seed():
 
 def test_tiers_that_are_fitted_together_are_drawn_together():
     words = pt.tier(pt.tier(EXAMPLES / "turkish.txt", "vowels"), "all")
-    lexicon = Model.of("maxent", {}).read(words, None, None, None)
+    lexicon = Model.of("maxent", {}).read(words)
     drawn = resampled(lexicon, np.random.default_rng(0))
     (vowels, on_vowels), (_, whole) = drawn.tiers.items()
     assert plain_words(whole) == plain_words(drawn.columns["form"])
@@ -110,8 +110,11 @@ def test_a_function_of_ones_own_can_be_swept_and_resampled():
         (lambda: pt.sweep(TURKISH, "attested"), "no θ to sweep"),
         (lambda: pt.sweep(TURKISH, seed=1), "--seed is for --stability"),
         (lambda: pt.stability(TURKISH, "ngram"), "chooses no bans"),
-        (lambda: pt.stability(TURKISH, resamples=0), "must be from 1"),
-        (lambda: pt.stability(pa.table({"form": ["a b"], "count": [0.5]})), "whole numbers"),
+        (lambda: pt.stability(TURKISH, "filter", resamples=0), "must be from 1"),
+        (
+            lambda: pt.stability(pa.table({"form": ["a b"], "count": [0.5]}), "filter"),
+            "whole numbers",
+        ),
     ],
 )
 def test_refusals(run, message):

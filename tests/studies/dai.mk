@@ -40,6 +40,8 @@ polish:
 
 # `paper` has the settings behind Dai's table; phonotools-results(7) says why they are no default.
 TURKISH_GRAMMARS := build/turkish/{paper,short,default,initial,merged,attested,maxent,filtered}.tsv
+# Dai fits MaxEnt's threshold to the test items, and keeps Zimmer's 36 rows for 22 forms.
+TURKISH_LABELS := --gold 2 --positive grammatical --threshold in-sample
 turkish:
 	@mkdir -p build/turkish
 	pt-tier '[+syll,-long]' $(TELL) | pt-learn --theta-max 0.5 --ban-weight 3 > build/turkish/paper.tsv
@@ -54,9 +56,9 @@ turkish:
 	pt-show build/turkish/paper.tsv
 	pt-read --map W=ɯ,E=ø $(DAI)/turkish/TurkishTestingData-first-test.txt \
 	  | pt-score $(TURKISH_GRAMMARS) > build/turkish/labelled.tsv
-	pt-eval --gold 2 --positive grammatical build/turkish/labelled.tsv | $(COMPARE) turkish-labels
-	pt-eval --gold 2 --positive grammatical --wide --to text build/turkish/labelled.tsv
+	pt-eval $(TURKISH_LABELS) build/turkish/labelled.tsv | $(COMPARE) turkish-labels
+	pt-eval $(TURKISH_LABELS) --wide --to text build/turkish/labelled.tsv
 	pt-score $(TURKISH_GRAMMARS) < $(DAI)/turkish/TurkishTestingData.txt > build/turkish/zimmer.tsv
-	pt-eval --gold 2 --regression --temperature 1 build/turkish/zimmer.tsv \
+	pt-eval --gold 2 --by row --regression --temperature 1 build/turkish/zimmer.tsv \
 	  | $(COMPARE) turkish-zimmer
-	pt-eval --gold 2 $(FILTERING_HELPS) build/turkish/zimmer.tsv
+	pt-eval --gold 2 --by row $(FILTERING_HELPS) build/turkish/zimmer.tsv

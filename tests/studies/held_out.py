@@ -11,6 +11,8 @@ import numpy as np
 from compare import read
 from tabulate import tabulate
 
+DEFAULT = "prior=features sigma=2 k=3 counts=sqrt shortness=1 vowels=relative"
+
 
 def main(*paths):
     sets = [Path(path).parent.name for path in paths]
@@ -18,20 +20,21 @@ def main(*paths):
     rho = np.array([[float(row["spearman"]) for row in table] for table in tables])
     sources = np.array([name.partition("-")[0] for name in sets])
     z = {source: np.arctanh(rho[sources == source]).mean(axis=0) for source in sources}
-    basic = np.array([row["basic"] == "1" for row in tables[0]])
-    for title, among in (("basic", basic), ("all", np.ones_like(basic))):
 
-        def best(without=None, among=among):
-            merit = np.mean([z[source] for source in z if source != without], axis=0)
-            return np.where(among, merit, -np.inf).argmax()
+    def merit(without=None):
+        return np.mean([z[source] for source in z if source != without], axis=0)
 
-        lines = [
-            [name, row[best(source)], row[best()], tables[0][best(source)]["variant"]]
-            for name, source, row in zip(sets, sources, rho, strict=True)
-        ]
-        headers = ["set", "held out", "chosen on all", "the choice without this set"]
-        print(f"\n{title}: {among.sum()} variants\n{tabulate(lines, headers, floatfmt='.3f')}")
-        print("chosen on all:", tables[0][best()]["variant"])
+    names = [row["variant"] for row in tables[0]]
+    best, default = merit().argmax(), names.index(DEFAULT)
+    lines = []
+    for name, source, row in zip(sets, sources, rho, strict=True):
+        chosen = merit(without=source).argmax()
+        lines.append([name, row[chosen], row[best], row[default], names[chosen]])
+    headers = ["set", "held out", "best on all", "default", "the choice without this set"]
+    print(f"{len(names)} variants\n{tabulate(lines, headers, floatfmt='.3f')}")
+    for title, at in (("best on all", best), ("default", default)):
+        rank = 1 + (merit() > merit()[at]).sum()
+        print(f"{title}: {names[at]}; mean z {merit()[at]:.3f}, rank {rank}")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ $(BOARD)/daland/% $(BOARD)/scholes/%: FEATURES = --features $(ENGLISH_FEATURES)
 $(BOARD)/polish/%: FEATURES = --features $(POLISH_FEATURES)
 $(BOARD)/zimmer/%: FEATURES = --features $(DAI)/turkish/TurkishFeatures.txt
 
+ALLOPHONES := --map c=k,ɟ=g,ɫ=l
 ENGLISH_WORDS = pt-read --from cmudict --first-variant --strip stress \
   --only $(DATA)/en-wl/wordlist/alt12dicts/2of4brif.txt $(DATA)/cmusphinx/cmudict/cmudict.dict
 
@@ -36,8 +37,9 @@ $(BOARD)/ready: $(VENV)/ready data
 	@# The file has `flet` as F LEH.
 	pt-read -q --form Verb_apra --map 'LEH=L EH T' $(PM)/albright/albright_hayes_2003.csv \
 	  > $(BOARD)/albright/judged.tsv
-	pt-read -q $(PM)/turkish/turkish_training_data.csv > $(BOARD)/turkish/words.tsv
-	pt-read -q --form word $(PM)/turkish/turkish_responses_phonotactics_paper_scored.csv \
+	@# The stimuli write the palatal allophones of k g l, and the lexicon mostly does not.
+	pt-read -q $(ALLOPHONES) $(PM)/turkish/turkish_training_data.csv > $(BOARD)/turkish/words.tsv
+	pt-read -q $(ALLOPHONES) --form word $(PM)/turkish/turkish_responses_phonotactics_paper_scored.csv \
 	  > $(BOARD)/turkish/judged.tsv
 	pt-read -q $(TELL) > $(BOARD)/zimmer/words.tsv
 	pt-read -q $(DAI)/turkish/TurkishTestingData.txt > $(BOARD)/zimmer/judged.tsv
@@ -56,7 +58,7 @@ $(BOARD)/%/results.tsv: $(BOARD)/ready
 leaderboard: $(RATED_SETS:%=$(BOARD)/%/results.tsv)
 	@python tests/studies/leaderboard.py $(filter %.tsv,$^)
 
-# How loglinear's defaults were chosen. It takes several minutes, so `make studies` leaves it out.
+# How loglinear's defaults were chosen. It takes a few minutes, so `make studies` leaves it out.
 $(BOARD)/%/variants.tsv: $(BOARD)/ready
 	python tests/studies/loglinear_variants.py $(@D) $(GOLD) $(FEATURES) > $@
 

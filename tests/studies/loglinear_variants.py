@@ -1,13 +1,11 @@
 """Spearman's ρ for each variant of loglinear on one set of the leaderboard; see held_out.py.
 
-A variant is a way to fit, and a way to add up the parts that are fitted. The `basic` ones cross
-the choices within the model. The rest try additions to it.
+A variant is a way to fit, and a way to add in the tier of vowels.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
@@ -52,20 +50,15 @@ class Fit(NamedTuple):
     k: int
     counts: str
     shortness: int  # a word counts by its length to minus this power
-    kinds: int  # 0: vowel or not; 1: and sonorant or not; 2: and manner
 
 
-BASIC = [Fit(*each, 0) for each in product(PRIORS, (0.5, 1, 2), (2, 3), COUNTS, (0, 1))]
-FINER = [
-    Fit(prior, sigma, 3, "sqrt", *rest)
-    for prior, sigma, *rest in product(("features", "small-classes"), (1, 2), range(3), range(3))
-]
+FITS = [Fit(*each) for each in product(PRIORS, (0.5, 1, 2), (2, 3), COUNTS, (0, 1))]
 
 
-def has(features, name):
+def is_vowel(features):
     try:
-        return features.values[:, features.index(name)] > 0
-    except DataError:
+        return features.values[:, features.index("syllabic")] > 0
+    except DataError:  # a table for onsets
         return np.zeros(len(features.segments), bool)
 
 
@@ -78,11 +71,7 @@ def weighed(corpus, fit):
 def log_probabilities(words, probes, features, fit):
     """ln P of each probe, and Σ ln P of its symbols."""
     features = features.over(words.segments)
-    sonorant = has(features, "sonorant")
-    manner = np.where(sonorant, has(features, "nasal"), has(features, "continuant"))
-    kind = ~has(features, "syllabic") * (
-        1 + 2 * sonorant * (fit.kinds > 0) + manner * (fit.kinds > 1)
-    )
+    kind = ~is_vowel(features)
     model = Trigrams.of([kind == each for each in np.unique(kind)])
     costs = model.fit(words, PRIORS[fit.prior](features), fit.sigma, fit.k)
     pair, after, across, before = model.split(model.normalised(costs))
@@ -95,32 +84,16 @@ def log_probabilities(words, probes, features, fit):
 
 def variants(words, probes, features):
     """The settings of each variant, and its scores."""
-    vowels = tuple(np.array(features.segments)[has(features, "syllabic")].tolist())
-    consonants = tuple(each for each in features.segments if each not in vowels)
-    are_words = bool(set(vowels).intersection(words.used_segments()))
-
-    @cache
-    def on(name, fit):
-        if name == "all":
-            return log_probabilities(weighed(words, fit), probes, features, fit)
-        if not are_words:
-            return np.zeros((2, len(probes)))
-        tier = Tier(name, vowels) if name == "vowels" else Tier(name, consonants, vowels)
-        strings = tier.project(weighed(words, fit) if name == "vowels" else words).merged()
-        strings = strings if name == "vowels" else weighed(strings, fit)
-        return log_probabilities(strings, tier.project(probes), features, fit)
-
-    # `margins` weighs models of the onset and the coda; `discount` takes off segments' frequency.
-    additions = [
-        *product(BASIC, (0, 0.5), (0,)),
-        *product(FINER, (0,), (0, 0.25, 0.5)),
-    ]
-    for (fit, margins, discount), vowel in product(dict.fromkeys(additions), VOWELS):
-        scores = (1, -discount) @ on("all", fit) + VOWELS[vowel] @ on("vowels", fit)
-        if margins:
-            scores += margins * (on("onset", fit)[0] + on("coda", fit)[0])
-        settings = fit._asdict() | {"vowels": vowel, "margins": margins, "discount": discount}
-        yield settings, fit in BASIC and not margins and not discount, scores
+    tier = Tier("vowels", tuple(np.array(features.segments)[is_vowel(features)].tolist()))
+    are_words = bool(set(tier.members).intersection(words.used_segments()))
+    for fit in FITS:
+        votes = weighed(words, fit)
+        whole, on_vowels = log_probabilities(votes, probes, features, fit)[0], np.zeros((2, 1))
+        if are_words:
+            strings = tier.project(votes).merged()
+            on_vowels = log_probabilities(strings, tier.project(probes), features, fit)
+        for name, weights in VOWELS.items():
+            yield fit._asdict() | {"vowels": name}, whole + weights @ on_vowels
 
 
 def mean_ratings(rows, gold, subject):
@@ -146,14 +119,14 @@ def main():
     judged = read((options.folder / "judged.tsv").read_text(encoding="utf-8").splitlines())
     ratings = mean_ratings(judged, options.gold, options.subject)
     lexicon = Model.of("loglinear", {}).read(
-        options.folder / "words.tsv", None, None, options.features
+        options.folder / "words.tsv", features=options.features
     )
     ((tier, words),) = lexicon.tiers.items()
     words, probes = words.over(tier.members), Corpus.of(list(ratings)).over(tier.members)
-    print("variant\tbasic\tspearman")
-    for settings, is_basic, scores in variants(words, probes, lexicon.features(tier.members)):
+    print("variant\tspearman")
+    for settings, scores in variants(words, probes, lexicon.features(tier.members)):
         name = " ".join(f"{key}={value}" for key, value in settings.items())
-        print(name, int(is_basic), spearmanr(scores.round(7), [*ratings.values()])[0], sep="\t")
+        print(name, spearmanr(scores.round(7), [*ratings.values()])[0], sep="\t")
 
 
 if __name__ == "__main__":

@@ -37,12 +37,12 @@ paper-polish: polish
 	  --baseline filter-theta-0.1 build/polish/swept.tsv)
 
 paper-turkish: turkish
-	$(call results,turkish-labels,--gold 2 --positive grammatical --baseline paper build/turkish/labelled.tsv)
-	$(call results,turkish-zimmer,--gold 2 --baseline paper build/turkish/zimmer.tsv)
-	$(call results,turkish-regression,--gold 2 --score paper --score maxent \
+	$(call results,turkish-labels,$(TURKISH_LABELS) --baseline paper build/turkish/labelled.tsv)
+	$(call results,turkish-zimmer,--gold 2 --by row --baseline paper build/turkish/zimmer.tsv)
+	$(call results,turkish-regression,--gold 2 --by row --score paper --score maxent \
 	  --metric pearson --regression --temperature 1 build/turkish/zimmer.tsv)
 	$(call results,turkish-choices,--gold 2 --pair 4 --pairing halves --baseline paper build/turkish/zimmer.tsv)
-	pt-show --gold 'share of yes=2' --score paper --score maxent --group 3 --labels --temperature 1 \
+	pt-show --gold 'share of yes=2' --by row --score paper --score maxent --group 3 --labels --temperature 1 \
 	  build/turkish/zimmer.tsv -o $(PAPER)/turkish-ratings.pdf
 	pt-show build/turkish/paper.tsv -o $(PAPER)/turkish-grammar.pdf
 	pt-show build/turkish/paper.tsv --view ratio -o $(PAPER)/turkish-ratios.pdf

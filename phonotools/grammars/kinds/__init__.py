@@ -5,4 +5,6 @@ KINDS = {
     "weighted": "weighted:WeightedRules",
     "syllable": "syllable:SyllableRules",
     "neighbours": "neighbours:NeighbourRules",
+    "distance": "distance:DistanceRules",
+    "positional": "positional:PositionalRules",
 }

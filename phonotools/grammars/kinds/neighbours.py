@@ -8,16 +8,12 @@ hashes, of which one pair in 10¹⁹ collides.
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from phonotools.factors.patterns import unescape
-from phonotools.factors.window_costs import explanations, on_tier
-from phonotools.grammars.grammar import Grammar, Rules, Verdicts, rounded
-from phonotools.messages import DataError
+from phonotools.grammars.grammar import Grammar
+from phonotools.grammars.kinds.listed import Found, ListedRules, TierRows
 from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
-from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, ranges, to_numpy
 
@@ -43,32 +39,15 @@ class _Keys(NamedTuple):
         )
 
 
-class _WordList:
-    """The listed words of one tier."""
-
+class _WordList(TierRows):
     def __init__(self, grammar: Grammar, tier: Tier) -> None:
-        rows = grammar.rows_of(tier) if "tier" in grammar.rows.column_names else grammar.rows
-        words = Corpus.of(rows["factor"]).check_limits()
-        words = words.substitute([[unescape(token)] for token in words.segments])
-        if stray := set(words.segments).difference(tier.members):
-            raise DataError(
-                f"a listed word has {describe_unknown(stray, tier.members)}, which the tier "
-                f"{tier.name} lacks; mend the row"
-            )
-        has_counts = "count" in rows.column_names
-        counts = to_numpy(rows["count"].fill_null(1)) if has_counts else words.counts
+        super().__init__(grammar, tier)
         shape = MAX_WORD_LENGTH + 1, len(tier.members) + 1
         self._random = np.random.default_rng(0).integers(1 << 64, size=shape, dtype=np.uint64)
-        self._listed = self._keys(words.over(tier.members))
+        self._listed, counts = self._keys(self.strings), self.strings.counts
         self._counts_before = [np.append(0, counts[keys.words].cumsum()) for keys in self._listed]
-        self._strings = words.strings
-        shown = pc.if_else(words.lengths == 0, "∅", words.strings)
-        self._labels = on_tier(shown, grammar.label_of(tier))
 
-    def neighbours(
-        self, corpus: Corpus, explain: bool
-    ) -> tuple[Floats, list[tuple[Ints, pa.Array]]]:
-        """The summed counts of each word's neighbours, and (word, label) pairs if asked for."""
+    def judge(self, corpus: Corpus, explain: bool) -> Found:
         whole, shortened, gapped = self._keys(corpus)
         totals, pairs = np.zeros(len(corpus)), []
         # Insertions, deletions and substitutions.
@@ -83,8 +62,10 @@ class _WordList:
         if not explain:
             return totals, []
         words, listed = np.unique(np.hstack(pairs), axis=1)
-        other = to_numpy(pc.not_equal(corpus.strings.take(words), self._strings.take(listed)))
-        return totals, [(words[other], self._labels.take(listed[other]))]
+        other = to_numpy(
+            pc.not_equal(corpus.strings.take(words), self.strings.strings.take(listed))
+        )
+        return totals, [(words[other], self.labels(listed[other]))]
 
     def _count(self, asked: _Keys, table: int, words: int) -> Floats:
         first, last = self._counts_before[table][np.array(self._listed[table].find(asked))]
@@ -112,15 +93,6 @@ class _WordList:
         )
 
 
-class NeighbourRules(Rules):
+class NeighbourRules(ListedRules):
     columns = ("factor",)
-
-    def __init__(self, grammar: Grammar) -> None:
-        super().__init__(grammar)
-        self._lists = [(tier, _WordList(grammar, tier)) for tier in grammar.tiers]
-
-    def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:
-        found = [listed.neighbours(tier.project(corpus), explain) for tier, listed in self._lists]
-        reasons = [reason for _, each in found for reason in each]
-        scores = rounded(np.sum([totals for totals, _ in found], axis=0))
-        return Verdicts(scores, None, explanations(reasons, len(corpus)) if explain else None)
+    tier_rows = _WordList

@@ -19,6 +19,7 @@ from phonotools.messages import UsageError, progress
 from phonotools.phonology.tiers import Tier
 
 DEFAULT_THETA = 0.1
+EXPECTED = "Dai's E: the words with the factor, were all allowed words of a length equally likely"
 
 
 def learn(
@@ -54,7 +55,9 @@ def learn(
     if ban_weight is not None and not ban_weight > 0:
         raise UsageError(f"--ban-weight must be above 0, not {ban_weight:g}; try 3")
     leak = 0.0 if ban_weight is None else math.exp(-ban_weight)
-    settings = {"theta-max": f"{steps[-1]:g}", "polarity": "negative"}
+    settings = {"theta-max": f"{steps[-1]:g}", "polarity": "negative", "expected": EXPECTED}
+    if expect == "initial":
+        settings["expected"] = EXPECTED.replace("a length", "a length and first segment")
     features, sift = None, _filter
     if classes:
         from phonotools.learners.filter import classes as class_filter

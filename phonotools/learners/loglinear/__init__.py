@@ -43,20 +43,23 @@ def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
         raise UsageError(f"--model loglinear takes -k 2 or 3, not {k}; drop -k")
     check_sigma(sigma)
     segments = lexicon.segments
-    if len(segments) > MAX_SEGMENTS:
+    if (most := max(len(tier.members) for tier in lexicon.tiers)) > MAX_SEGMENTS:
         raise DataError(
-            f"{len(segments):,} segments are past this model's limit of {MAX_SEGMENTS}; merge some "
+            f"{most:,} segments are past this model's limit of {MAX_SEGMENTS}; merge some "
             "with pt-read --map or --strip, or cut unused ones from the feature table"
         )
-    features = lexicon.features(segments)
+    features = lexicon.features(segments) if segments else None
     tiers = {tier: _dampened(corpus) for tier, corpus in lexicon.tiers.items()}
     whole = next((tier for tier in tiers if tier.name == "all"), None)
     if whole:
         words = tiers[whole]
-        others = [tier for tier in tiers if tier != whole] or _vowel_tier(words, features)
+        if len(tiers) == 1:
+            others = _vowel_tier(words, lexicon.features_on(whole))
+        else:  # a tier that rewrites may need marks that the whole words have lost
+            others = [tier for tier in tiers if tier != whole and not tier.rewrites]
         tiers |= {tier: tier.project(words) for tier in others}
     tables = [
-        _fit(tier, corpus, features, k, sigma, relative=whole not in (None, tier))
+        _fit(tier, corpus, lexicon.features_on(tier), k, sigma, relative=whole not in (None, tier))
         for tier, corpus in tiers.items()
     ]
     return Grammar("weighted", stack(tables), features=features, tiers=tuple(tiers))
@@ -76,7 +79,7 @@ def _fit(
     tier: Tier, corpus: Corpus, features: Features, k: int, sigma: float, relative: bool
 ) -> pa.Table:
     """Rows whose weights add up to -ln P of any string; if `relative`, less that of its symbols."""
-    features, corpus = features.over(tier.members), corpus.over(tier.members)
+    corpus = corpus.over(tier.members)
     kinds = _kinds(features)
     model = Trigrams.of(list(kinds.values()))
     costs = model.fit(corpus, similarity(features), sigma, k)

@@ -59,7 +59,7 @@ def learn_plainly(
     )
     tokens = set(factor_tokens(rows["factor"]).segments) - {"[]"}
     has_bundles = any(token.startswith("[") for token in tokens)
-    features = lexicon.features(lexicon.segments) if has_bundles else None
+    features = lexicon.features(lexicon.segments) if has_bundles and lexicon.segments else None
     grammar = Grammar(kind, rows, settings, features, tuple(lexicon.tiers))
     check_named_segments(grammar)
     return grammar
