@@ -2,7 +2,8 @@
 
 The figures are the rows of figures/*.tsv for that table. `source` is `published`, or `reference`
 for a value computed from the same files by an independent program. `check` is `=` where ours must
-round to it, `>=` where ours must reach it, and empty where the two are only shown together.
+round to it, `>=` or `<=` where ours must reach it, and empty where the two are only
+shown together.
 """
 
 import csv
@@ -21,7 +22,8 @@ def holds(check, ours, theirs):
         return ours == theirs or not check
     slack = 0.5001 * 10 ** -len(theirs.partition(".")[2])
     gap = float(ours) - float(theirs)
-    return {"=": abs(gap) <= slack, ">=": gap >= -slack, "": True}[check]
+    checks = {"=": abs(gap) <= slack, ">=": gap >= -slack, "<=": gap <= slack, "": True}
+    return checks[check]
 
 
 def main(table):
