@@ -10,6 +10,7 @@ from phonotools.messages import check_choice
 
 # Each is a module of this package with a function `learn`: see phonotools-extending(7).
 MODELS = [
+    "gaps",
     "filter",
     "attested",
     "gross",

@@ -1,0 +1,89 @@
+"""Telling a systematic gap from an accidental one.
+
+A factor's count is a noisy measure of its true O/E. The other factors of its shape (CV, CC,
+⋊C and so on) show how true O/Es are spread: if nearly every CV occurs, a missing one is probably
+an accident, and if most CCs are missing, it is probably not.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammainc, gammaln, softmax, xlogy
+
+from phonotools.streams.arrays import Floats, Ints, Mask
+
+# phonotools-models(7) gives the reason for each constant, and the data that chose it.
+GAP = 1 / 50  # a gap has a true O/E below this
+ODDS = 3  # a ban must be this many times likelier right than wrong
+LOSS = 1 / 100  # the share of new words that a table's gaps may be expected to reject
+FEW = 10  # a count under this settles nothing
+EXCEPTIONAL, ORDINARY = 1 / 8, 3 / 8  # an O/E between these is neither
+
+_SHAPES = 2 ** np.arange(-5, 8, 0.5)  # from nearly all gaps to nearly no spread
+
+
+def by_chance(counts: Floats) -> Floats:
+    """The field's E: for pairs, row total × column total / N.
+
+    A longer factor's two ends are independent given its middle: E(abc) = O(ab) O(bc) / O(b).
+    """
+    before, after = counts.sum(-1, keepdims=True), counts.sum(0, keepdims=True)
+    middle = before.sum(0, keepdims=True)
+    return counts if counts.ndim == 1 else before * after / np.where(middle > 0, middle, 1)
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Some factors' counts, and the gamma distribution of true O/Es among each one's peers."""
+
+    observed: Floats
+    expected: Floats
+    mean: Floats
+    shape: Floats
+
+    @classmethod
+    def of(cls, counts: Floats, listed: Mask, is_vowel: Mask) -> "Factors":
+        """The `listed` cells of a table. Peers have edges, vowels and consonants in one order."""
+        observed, expected = counts[listed], by_chance(counts)[listed]
+        letters = np.append(0, 1 + is_vowel)[np.argwhere(listed)]
+        skeletons: Ints = letters @ 3 ** np.arange(counts.ndim)
+        mean, shape = np.ones((2, len(observed)))
+        for skeleton in np.flatnonzero(np.bincount(skeletons)):
+            peers = skeletons == skeleton
+            mean[peers] = (observed[peers].sum() + 0.5) / (expected[peers].sum() + 0.5)
+            shape[peers] = _fit_shape(observed[peers], expected[peers] * mean[peers])
+        return cls(observed, expected, mean, shape)
+
+    def gaps(self, words: float) -> Mask:
+        """The factors whose true O/E is probably under GAP, the lowest first, as far as LOSS goes.
+
+        A small lexicon has many probable gaps, and new words would fill too many of them.
+        """
+        shape, rate = self.shape + self.observed, self.shape / self.mean + self.expected
+        probable = gammainc(shape, rate * GAP) > ODDS / (ODDS + 1)
+        estimate = np.where(probable, shape / rate, np.inf)
+        order = np.argsort(estimate)
+        lost = np.cumsum((estimate * self.expected)[order])
+        return np.asarray(estimate < estimate[order][lost > LOSS * words].min(initial=np.inf))
+
+    def exceptional(self) -> Mask:
+        """If the factors fall into two classes with nothing between, those of the lower one."""
+        due = self.expected * self.mean
+        ratio = np.where(due >= FEW, self.observed / due, np.nan)
+        is_divided = not ((ratio >= EXCEPTIONAL) & (ratio < ORDINARY)).any()
+        return np.asarray((ratio < EXCEPTIONAL) & is_divided & ((ratio >= ORDINARY).sum() >= FEW))
+
+
+def _fit_shape(observed: Floats, means: Floats) -> float:
+    """The shape of the gamma distribution under which these counts are negative binomial.
+
+    The candidates are averaged by their likelihoods, as a few counts cannot single one out.
+    """
+    counts, times = np.unique(observed, return_counts=True)
+    likelihoods = [
+        times @ (gammaln(counts + shape) - gammaln(shape))
+        - shape * np.log1p(means / shape).sum()
+        - xlogy(observed, shape + means).sum()
+        for shape in _SHAPES
+    ]
+    return float(np.exp(softmax(likelihoods) @ np.log(_SHAPES)))

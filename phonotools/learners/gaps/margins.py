@@ -1,0 +1,43 @@
+"""The onsets and codas of whole words. What is fine inside a word may be unable to begin it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.messages import DataError, note
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import find_notation
+from phonotools.phonology.tiers import MARGINS, Tier, TierSpec, parse_vowels
+
+
+def known_vowels(lexicon: Lexicon, listed: Iterable[str] | None) -> set[str]:
+    """The vowels by the user's list, else by a tier's header, a feature table or a chart."""
+    if listed is not None:
+        found = TierSpec("vowels", parse_vowels(listed)).resolve(lexicon.inventory)[0].members
+        if set(found).isdisjoint(lexicon.inventory):
+            raise DataError("no word has any of the --vowels; write them as the words do")
+        return set(found)
+    for tier in lexicon.tiers:
+        if tier.vowels or tier.name == "vowels":
+            return set(tier.vowels or tier.members)
+    for source in lexicon.feature_source, find_notation(lexicon.inventory):
+        with suppress(DataError):  # a table with no [syllabic] leaves it to the chart
+            if source is not None:
+                return set(TierSpec("vowels").resolve(lexicon.inventory, source)[0].members)
+    return set()
+
+
+def margin_tiers(lexicon: Lexicon, vowels: set[str]) -> dict[Tier, Corpus]:
+    """The tiers `onset` and `coda`, if whole words are learnt and the input lacks them."""
+    whole = next((tier for tier in lexicon.tiers if tier.name == "all"), None)
+    if whole is None or vowels.issuperset(lexicon.tiers[whole].segments):
+        return {}
+    words = lexicon.tiers[whole]
+    has_vowel = words.keep_tokens(words.tokens_in(vowels)).lengths > 0
+    if 2 * words.counts[has_vowel].sum() <= words.counts.sum():
+        note("most words have no known vowel, so onsets and codas are not learnt; see --vowels")
+        return {}
+    names = [name for name in MARGINS if name not in (tier.name for tier in lexicon.tiers)]
+    tiers = [TierSpec(name, tuple(sorted(vowels))).resolve(whole.members)[0] for name in names]
+    margins = {tier: tier.project(words) for tier in tiers}
+    return {tier: each.over(each.used_segments()) for tier, each in margins.items()}
