@@ -13,7 +13,7 @@ from scipy.special import gammainc, gammaln, softmax, xlogy
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 # phonotools-models(7) gives the reason for each constant, and the data that chose it.
-GAP = 1 / 50  # a gap has a true O/E below this
+GAP = 1 / 40  # a gap has a true O/E below this
 ODDS = 3  # a ban must be this many times likelier right than wrong
 LOSS = 1 / 100  # the share of new words that a table's gaps may be expected to reject
 FEW = 10  # a count under this settles nothing
