@@ -22,7 +22,7 @@ MODELS = [
     "positional",
     "neighbours",
 ]
-DEFAULT = "filter"
+DEFAULT = "gaps"
 
 
 def implied(options: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ an accident, and if most CCs are missing, it is probably not.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammainc, gammaln, softmax, xlogy
+from scipy.special import gammainc, gammaln, pdtr, softmax, xlogy
 
 from phonotools.streams.arrays import Floats, Ints, Mask
 
@@ -18,6 +18,7 @@ ODDS = 3  # a ban must be this many times likelier right than wrong
 LOSS = 1 / 100  # the share of new words that a table's gaps may be expected to reject
 FEW = 10  # a count under this settles nothing
 EXCEPTIONAL, ORDINARY = 1 / 8, 3 / 8  # an O/E between these is neither
+LUCK = 1 / 1000  # the chance that is allowed to a false find of an exceptional factor
 
 _SHAPES = 2 ** np.arange(-5, 8, 0.5)  # from nearly all gaps to nearly no spread
 
@@ -52,7 +53,8 @@ class Factors:
             peers = skeletons == skeleton
             mean[peers] = (observed[peers].sum() + 0.5) / (expected[peers].sum() + 0.5)
             shape[peers] = _fit_shape(observed[peers], expected[peers] * mean[peers])
-        return cls(observed, expected, mean, shape)
+        # Over 1, the distribution has next to nothing near 0, and would hide a lone gap.
+        return cls(observed, expected, mean, np.minimum(shape, 1))
 
     def gaps(self, words: float) -> Mask:
         """The factors whose true O/E is probably under GAP, the lowest first, as far as LOSS goes.
@@ -69,9 +71,12 @@ class Factors:
     def exceptional(self) -> Mask:
         """If the factors fall into two classes with nothing between, those of the lower one."""
         due = self.expected * self.mean
-        ratio = np.where(due >= FEW, self.observed / due, np.nan)
-        is_divided = not ((ratio >= EXCEPTIONAL) & (ratio < ORDINARY)).any()
-        return np.asarray((ratio < EXCEPTIONAL) & is_divided & ((ratio >= ORDINARY).sum() >= FEW))
+        ratio = self.observed / due
+        clear = ratio[due >= 2 * FEW]  # a lesser count could fall between the two by luck
+        if (clear >= ORDINARY).sum() < FEW or ((clear >= EXCEPTIONAL) & (clear < ORDINARY)).any():
+            return np.zeros(len(due), bool)
+        luck = pdtr(self.observed, due) * len(due)  # that any factor is as low as this one
+        return np.asarray((ratio < EXCEPTIONAL) & (luck < LUCK))
 
 
 def _fit_shape(observed: Floats, means: Floats) -> float:
