@@ -41,31 +41,37 @@ class Factors:
     expected: Floats
     mean: Floats
     shape: Floats
+    lines: tuple[Ints, Ints]  # numbers for the peers that share its first symbol, and its last
 
     @classmethod
     def of(cls, counts: Floats, listed: Mask, is_vowel: Mask) -> "Factors":
         """The `listed` cells of a table. Peers have edges, vowels and consonants in one order."""
         observed, expected = counts[listed], by_chance(counts)[listed]
-        letters = np.append(0, 1 + is_vowel)[np.argwhere(listed)]
-        skeletons: Ints = letters @ 3 ** np.arange(counts.ndim)
+        symbols = np.argwhere(listed)
+        skeletons: Ints = np.append(0, 1 + is_vowel)[symbols] @ 3 ** np.arange(counts.ndim)
+        first, last = skeletons * len(counts) + symbols[:, [0, -1]].T
         mean, shape = np.ones((2, len(observed)))
         for skeleton in np.flatnonzero(np.bincount(skeletons)):
             peers = skeletons == skeleton
             mean[peers] = (observed[peers].sum() + 0.5) / (expected[peers].sum() + 0.5)
             shape[peers] = _fit_shape(observed[peers], expected[peers] * mean[peers])
         # Over 1, the distribution has next to nothing near 0, and would hide a lone gap.
-        return cls(observed, expected, mean, np.minimum(shape, 1))
+        return cls(observed, expected, mean, np.minimum(shape, 1), (first, last))
 
     def gaps(self, words: float) -> Mask:
         """The factors whose true O/E is probably under GAP, the lowest first, as far as LOSS goes.
 
         A small lexicon has many probable gaps, and new words would fill too many of them.
         """
-        shape, rate = self.shape + self.observed, self.shape / self.mean + self.expected
-        probable = gammainc(shape, rate * GAP) > ODDS / (ODDS + 1)
-        estimate = np.where(probable, shape / rate, np.inf)
+        estimate = self._if_gap(self.observed, self.expected)
+        # A factor that never occurs may borrow the evidence of its row or column: in Quechua no
+        # stop at all comes before k', so neither does a rare one.
+        for line in self.lines:
+            pooled = (np.bincount(line, each)[line] for each in (self.observed, self.expected))
+            estimate = np.minimum(estimate, np.where(self.observed, np.inf, self._if_gap(*pooled)))
         order = np.argsort(estimate)
-        lost = np.cumsum((estimate * self.expected)[order])
+        shape, rate = self._given(self.observed, self.expected)
+        lost = np.cumsum((shape / rate * self.expected)[order])  # by a new lexicon of this size
         return np.asarray(estimate < estimate[order][lost > LOSS * words].min(initial=np.inf))
 
     def exceptional(self) -> Mask:
@@ -77,6 +83,15 @@ class Factors:
             return np.zeros(len(due), bool)
         luck = pdtr(self.observed, due) * len(due)  # that any factor is as low as this one
         return np.asarray((ratio < EXCEPTIONAL) & (luck < LUCK))
+
+    def _if_gap(self, observed: Floats, expected: Floats) -> Floats:
+        """The best guess at the true O/E where that is probably under GAP; elsewhere infinity."""
+        shape, rate = self._given(observed, expected)
+        return np.where(gammainc(shape, rate * GAP) > ODDS / (ODDS + 1), shape / rate, np.inf)
+
+    def _given(self, observed: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        """The shape and rate of the true O/E's gamma distribution, once these counts are known."""
+        return self.shape + observed, self.shape / self.mean + expected
 
 
 def _fit_shape(observed: Floats, means: Floats) -> float:
