@@ -40,7 +40,7 @@ def learn(
     nuclei = known_vowels(lexicon, vowels)
     consonants = set(lexicon.inventory) - nuclei
     margins = margin_tiers(lexicon, nuclei) if k > 1 else {}
-    tables = []
+    tables: list[pa.Table] = []
     for tier, words in (lexicon.tiers | margins).items():
         skips = tier.name not in UNBROKEN_TIERS or nuclei.issuperset(words.segments)
         # Among most of the consonants, clusters and geminates would pass for harmony.

@@ -67,8 +67,9 @@ class Factors:
         # A factor that never occurs may borrow the evidence of its row or column: in Quechua no
         # stop at all comes before k', so neither does a rare one.
         for line in self.lines:
-            pooled = (np.bincount(line, each)[line] for each in (self.observed, self.expected))
-            estimate = np.minimum(estimate, np.where(self.observed, np.inf, self._if_gap(*pooled)))
+            totals = np.array([np.bincount(line, each) for each in (self.observed, self.expected)])
+            pooled = self._if_gap(*totals[:, line])
+            estimate = np.where(self.observed == 0, np.minimum(estimate, pooled), estimate)
         order = np.argsort(estimate)
         shape, rate = self._given(self.observed, self.expected)
         lost = np.cumsum((shape / rate * self.expected)[order])  # by a new lexicon of this size
