@@ -33,9 +33,9 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption
 from phonotools.streams.arrays import Floats, to_numpy
 from phonotools.streams.columns import Column, texts
+from phonotools.streams.endings import TABLES
 from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath
-from phonotools.streams.writer import FORMATS
 
 MAX_RESAMPLES = 100_000
 
@@ -206,7 +206,7 @@ class SweepFolder:
 
     def _earlier_sweep(self) -> list[Path]:
         """The files that a sweep left here. Any other table is the user's, and is never touched."""
-        tables = sorted(file for ending in FORMATS for file in self.path.glob(f"[!.]*.{ending}"))
+        tables = sorted(file for ending in TABLES for file in self.path.glob(f"[!.]*.{ending}"))
         own = re.compile(rf"{re.escape(self.name)}-theta-[0-9.]+")
         if others := [file.name for file in tables if not own.fullmatch(file.stem)]:
             raise DataError(
