@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonotools.automata.automaton import Automaton, check_size, contexts
-from phonotools.automata.tiers import through
+from phonotools.automata.tiers import members_of, through
 from phonotools.factors.window_costs import WindowCosts
 from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
 from phonotools.phonology.tiers import Tier
@@ -44,11 +44,12 @@ class Alphabet:
         allowed[EDGE] = fits[0]
         allowed[:, EDGE] = True
         words = Automaton.acceptor(contexts(len(self.segments), 2).targets, allowed)
-        return words.beside(self._coda_marking(self.coda)) if self.coda else words.minimal()
+        return words.minimal().beside(self.spellings())
 
     def charging(self, windows: WindowCosts, tier: Tier, cap: Cap) -> Automaton:
         """The automaton that charges a word for its windows on a tier."""
-        used = replace(tier, members=tuple(s for s in tier.members if s in self.segments))
+        reached = set(members_of(tier, self.segments).values())
+        used = replace(tier, members=tuple(each for each in tier.members if each in reached))
         table = cap(_cost_table(windows, tier, used.members))
         if windows.relation == "precedence" and windows.k > 1:
             inner = _subsequences(table, cap, len(self.choices))
@@ -60,8 +61,10 @@ class Alphabet:
         marked = Tier("marked", tuple(each + _IN_CODA for each in used.members))
         return through(self._symbols, marked, inner.minimal())
 
-    def _coda_marking(self, coda: Tier) -> Automaton:
+    def spellings(self) -> Automaton:
         """Allows the second symbols after the last vowel, and there only."""
+        if (coda := self.coda) is None:
+            return Automaton.free(np.zeros((1, len(self.segments) + 1), int))
         free, before_vowel, in_coda, wrong = range(4)
 
         def moves(symbol: str) -> tuple[int, int, int]:

@@ -98,7 +98,7 @@ def check_size(cells: float, limit: int = MAX_ARCS) -> None:
     if cells > limit:
         raise DataError(
             "the grammar's automaton is too large to count its words; use a lower -k, fewer or "
-            "smaller tiers, or fewer segments"
+            "smaller tiers, or fewer segments (in pt-gen, with --segments or --template)"
         )
 
 

@@ -14,12 +14,25 @@ from phonotools.streams.arrays import Floats, Ints
 _OFF_TIER = -1
 
 
+def members_of(tier: Tier, segments: Sequence[str]) -> dict[str, str]:
+    """What each of these segments becomes, if it is on the tier."""
+    if (symbols := tier.symbols) is None:
+        raise DataError(
+            f"on the tier {tier.name} a vowel's symbol depends on the marks or vowels beside it, "
+            "so whole words cannot be counted or drawn; write each nucleus as one segment that "
+            f"bears its own {tier.name}, or learn from the tier's column with --form"
+        )
+    return {each: symbols[each] for each in segments if each in symbols}
+
+
 def through(segments: Sequence[str], tier: Tier, inner: Automaton) -> Automaton:
     """An automaton over a tier's members as one over words of these segments."""
     if tier.name == "coda" and set(segments).intersection(tier.vowels):
         raise DataError("a coda tier cannot be counted together with others; use it alone")
     check_size(len(inner) * len(segments))
-    symbol = {each: i for i, each in enumerate(tier.members, 1)} | dict.fromkeys(tier.vowels, EDGE)
+    place = {member: i for i, member in enumerate(tier.members, 1)}
+    symbol = dict.fromkeys(tier.vowels, EDGE)
+    symbol |= {each: place[member] for each, member in members_of(tier, segments).items()}
     symbols = np.array([EDGE, *(symbol.get(segment, _OFF_TIER) for segment in segments)])
     targets = np.where(
         symbols == _OFF_TIER, np.arange(len(inner))[:, None], inner.targets[:, symbols]

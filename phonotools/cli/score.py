@@ -28,6 +28,9 @@ def score(
     cumulative: Annotated[
         bool, Option("--cumulative", help="Score by minus the number of violations.")
     ] = False,
+    logp: Annotated[
+        bool, Option("--logp", help="Add ln P(word | its length) under each weighted grammar.")
+    ] = False,
     on: Annotated[str | None, Option(metavar="COL", help="Score this column as it stands.")] = None,
     unknown: Annotated[
         str | None,
@@ -53,7 +56,9 @@ def score(
         raise
     options = given(form=form, on=on, features=features, unknown=unknown, keep=keep)
     words = reading.of(file)
-    writing.write(add_scores(words, named, explain=explain, cumulative=cumulative, **options))
+    writing.write(
+        add_scores(words, named, explain=explain, cumulative=cumulative, logp=logp, **options)
+    )
 
 
 main = Command(score, "pt-score --explain g.tsv < nonce.txt")

@@ -1,7 +1,6 @@
-"""The text of factors, and which windows they fit."""
+"""Which windows a pattern fits."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from operator import iand
 
@@ -9,64 +8,40 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.factors.agreement import cases
+from phonotools.factors.syntax import END as END
+from phonotools.factors.syntax import START as START
+from phonotools.factors.syntax import escape as escape
+from phonotools.factors.syntax import factor_texts as factor_texts
+from phonotools.factors.syntax import factor_tokens as factor_tokens
+from phonotools.factors.syntax import (
+    has_variables,
+    is_bundle,
+    is_featural,
+    listed,
+    parse_bundle,
+    rows_with,
+)
+from phonotools.factors.syntax import is_literal as is_literal
+from phonotools.factors.syntax import spell as spell
+from phonotools.factors.syntax import unescape as unescape
 from phonotools.factors.windows import EDGE, MAX_K, codes_of, symbols_of
 from phonotools.messages import DataError, shorten
-from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import (
     Floats,
     Ints,
     Mask,
+    first_rows,
     flat,
     join_runs,
     offsets_of,
     ranges,
+    row_numbers,
     to_numpy,
 )
 
-START, END = "⋊", "⋉"
 _CHUNK_CELLS = 1 << 23
-
-
-def escape(segment: str) -> str:
-    """A segment as it stands in a factor: a backslash keeps it from being read as syntax."""
-    return "\\" + segment if segment in (START, END) or segment[0] in "[\\" else segment
-
-
-def is_literal(token: str) -> bool:
-    return token not in (START, END) and not token.startswith("[")
-
-
-def unescape(token: str) -> str:
-    return token.removeprefix("\\") or token
-
-
-def factor_texts(codes: Ints, segments: Sequence[str], k: int) -> pa.Array:
-    """Windows as factors, such as `⋊ s t`."""
-    return spell(symbols_of(codes, len(segments), k), list(map(escape, segments)))
-
-
-def spell(symbols: Ints, texts: Sequence[str]) -> pa.Array:
-    """A factor for each row of symbols, where symbol i + 1 is written `texts[i]`."""
-    shown = np.ones(symbols.shape, bool)
-    shown[:, :-2] = symbols[:, 1:-1] != EDGE  # one initial edge stands for all the padding
-    symbols = symbols.copy()
-    symbols[symbols[:, -1] == EDGE, -1] = len(texts) + 1
-    tokens = pa.array([START, *texts, END]).take(symbols[shown])
-    return join_runs(tokens, offsets_of(shown.sum(axis=1)), " ")
-
-
-def factor_tokens(factors: pa.Array | pa.ChunkedArray) -> Corpus:
-    """Factors split into tokens: escaped segments, bundles and edges."""
-    tokens = Corpus.of(factors)
-    if any(re.search(r"^\[(?!.*\]$)|^\[.*\]\[", token) for token in tokens.segments):
-        tokens = Corpus.of([_tidy_bundles(factor) for factor in factors.to_pylist()])
-    return tokens
-
-
-def _tidy_bundles(factor: str) -> str:
-    """Allow `[+son, -cont][ ]`, as people type it."""
-    return re.sub(r"(?<![^\s\]])\[[^\]]*\]", lambda bundle: f" {Bundle.parse(bundle[0])} ", factor)
 
 
 class _Group:
@@ -113,7 +88,8 @@ class _Group:
 class Patterns:
     """Factors over a tier's segments. A factor fits a window if it fits the window's last symbols.
 
-    Bundles, complements and `[]` among them, stand for segments only, never for an edge.
+    Bundles, complements and `[]` among them, stand for segments only: never for an edge, nor for
+    those of `segments` that are `marks`.
     """
 
     def __init__(
@@ -121,25 +97,27 @@ class Patterns:
         factors: pa.Array | pa.ChunkedArray,
         segments: Sequence[str],
         features: Features | None,
+        marks: Collection[str] = (),
     ) -> None:
         self.segments = tuple(segments)
-        self.tokens = tokens = factor_tokens(factors)
+        self.tokens = tokens = factor_tokens(factors, segments)
         self.texts = flat(factors)
         self.lengths = tokens.lengths
         self.longest = int(self.lengths.max(initial=1))
         self._check_shapes()
         self.has_edges = bool({START, END}.intersection(tokens.segments))
-        # members[t, s] says whether token t stands for symbol s.
-        self.members = self._members(features)
-        is_single = self.members.sum(axis=1) == 1
+        self._sounds = np.array([False, *(each not in marks for each in segments)])
+        self._features = self._table(features)
+        # members[t, s] says whether token t can stand for symbol s.
+        self.members = self._members()
+        self.idle = np.ones(len(tokens), bool)  # the factors that nothing fits
         self._groups: list[_Group] = []
+        agrees = rows_with(tokens, has_variables)
         for length in np.flatnonzero(np.bincount(self.lengths)).tolist():
-            rows = np.flatnonzero(self.lengths == length)
-            grid = self.grid(rows, length)
-            shapes = codes_of(is_single[grid], 1)
-            for shape in np.flatnonzero(np.bincount(shapes)):
-                alike = shapes == shape
-                self._groups.append(_Group(rows[alike], grid[alike], self.members))
+            rows = np.flatnonzero((self.lengths == length) & ~agrees)
+            self._add(rows, self.grid(rows, length), self.members)
+        for row in np.flatnonzero(agrees):
+            self._add_cases(row)
 
     def grid(self, rows: Ints, length: int) -> Ints:
         """The tokens of these factors, which all have this length, a factor to a row."""
@@ -168,23 +146,48 @@ class Patterns:
         offsets = offsets_of(np.bincount(places, minlength=len(codes)))
         return join_runs(labels.take(rows[np.lexsort((rows, places))]), offsets, "; ")
 
-    def _members(self, features: Features | None) -> Mask:
+    def _add(self, rows: Ints, grid: Ints, members: Mask) -> None:
+        """Take in factors of one length, each a row of places in `members`."""
+        sizes = members.sum(axis=1)[grid]
+        possible = sizes.all(axis=1)
+        self.idle[rows[possible]] = False
+        shapes = codes_of(sizes == 1, 1)
+        for shape in np.flatnonzero(np.bincount(shapes[possible])):
+            alike = possible & (shapes == shape)
+            self._groups.append(_Group(rows[alike], grid[alike], members))
+
+    def _add_cases(self, row: int) -> None:
+        """Take in a factor with variables as one factor for each of their values."""
+        own = self.tokens.take(np.array([row])).values
+        tokens = [self.tokens.segments[token] for token in own]
+        classes = cases(tokens, self.members[own], self._values).reshape(-1, len(self._sounds))
+        if len(classes):
+            numbers = row_numbers(classes)
+            grid = numbers.reshape(-1, len(tokens))
+            self._add(np.full(len(grid), row), grid, classes[first_rows(numbers)])
+
+    def _table(self, features: Features | None) -> Features:
+        sounds = [each for each, kept in zip(self.segments, self._sounds[1:], strict=True) if kept]
+        if not (token := next(filter(is_featural, self.tokens.segments), None)):
+            return Features(tuple(sounds), (), np.zeros((len(sounds), 0), np.int8))
+        if features is None:
+            raise DataError(f"the grammar has no features for {token}; give --features")
+        return features.over(sounds)
+
+    def _values(self, feature: str) -> Ints:
+        """Each symbol's value of a feature."""
+        values = np.zeros(len(self._sounds), int)
+        values[self._sounds] = self._features.values[:, self._features.index(feature)]
+        return values
+
+    def _members(self) -> Mask:
         symbol = {segment: i for i, segment in enumerate(self.segments, 1)}
         members = np.zeros((len(self.tokens.segments), len(symbol) + 1), bool)
-        table = None
         for row, token in zip(members, self.tokens.segments, strict=True):
-            if token in (START, END):
-                row[EDGE] = True
-            elif is_literal(token):
-                if unescape(token) in symbol:
-                    row[symbol[unescape(token)]] = True
-            elif (bundle := Bundle.parse(token)) == Bundle():
-                row[1:] = True
-            elif features is None:
-                raise DataError(f"the grammar has no features for {token}; give --features")
-            else:
-                table = table or features.over(self.segments)
-                row[1:] = table.mask(bundle)
+            row[EDGE] = token in (START, END)
+            row[[symbol[each] for each in listed(token) if each in symbol]] = True
+            if is_bundle(token):
+                row[self._sounds] = self._features.mask(parse_bundle(token)[0])
         return members
 
     def _check_shapes(self) -> None:

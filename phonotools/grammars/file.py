@@ -6,13 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.factors.syntax import factor_tokens, has_variables, is_list
 from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar, rules_for
+from phonotools.grammars.keys import check_columns, check_keys
 from phonotools.grammars.kinds import KINDS
+from phonotools.grammars.naming import named_marks
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.features.charts import CHARTS
 from phonotools.phonology.features.table import SIGN_OF, Features
+from phonotools.phonology.marks import transparent_among
 from phonotools.phonology.segments import split_segments
-from phonotools.phonology.tiers import MARGINS, Tier
+from phonotools.phonology.tiers import MARGINS, PREFIX, Tier, TierSpec
 from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.streams.columns import numbers, texts
 from phonotools.streams.reader import Tabular
@@ -20,21 +24,21 @@ from phonotools.streams.sources import FilePath
 from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
 
-FORMAT_VERSION = 1
+VERSIONS = ("1", "2")
 
-_TRAINING = ("words", "sha256")
+_TRAINING = ("words", "sha256", "rejected")
 _NUMERIC = ("weight", "observed", "expected", "ratio", "step", "stability", "count")
 _NUMERIC += ("position", "probability")
 _TEXT = ("tier", "part", "factor", "status")
 
 
-def write_grammar(grammar: Grammar, path: FilePath | None = None, to: str = "tsv") -> None:
+def write_grammar(grammar: Grammar, path: FilePath | None = None, to: str | None = None) -> None:
     """Write a grammar to a file, or to stdout."""
     write_table(grammar_stream(grammar), path, to)
 
 
 def grammar_stream(grammar: Grammar) -> Stream:
-    header = {"version": str(FORMAT_VERSION), "model": grammar.model, "kind": grammar.kind}
+    header = {"version": "1", "model": grammar.model, "kind": grammar.kind}
     tree = {f"class:{key}": line for key, line in grammar.tree.items()}
     header |= grammar.settings | tree | grammar.training
     if grammar.notation:
@@ -42,9 +46,7 @@ def grammar_stream(grammar: Grammar) -> Stream:
     if grammar.inventory is not None:
         header["inventory"] = " ".join(grammar.inventory)
     for tier in grammar.tiers:
-        header[f"tier:{tier.name}"] = " ".join(tier.members)
-        if tier.name in MARGINS:
-            header[f"vowels:{tier.name}"] = " ".join(tier.vowels)
+        header |= tier.keys()
     if features := grammar.features:
         segments = np.array(features.segments, object)
         header["features"] = " ".join(segments)
@@ -52,7 +54,41 @@ def grammar_stream(grammar: Grammar) -> Stream:
             for value in (1, -1):
                 if value == 1 or value in column:
                     header[f"feature:{SIGN_OF[value]}{name}"] = " ".join(segments[column == value])
+    if _needs_version_2(grammar):
+        header["version"] = "2"
     return replace(Stream.of_table(grammar.rows), metadata=header)
+
+
+def _needs_version_2(grammar: Grammar) -> bool:
+    """Whether a program that knows only version 1 would misread the file, or could not read it."""
+    tokens = factor_tokens(grammar.rows["factor"], grammar.inventory or ()).segments
+    names = grammar.rows["tier"].unique().to_pylist() if "tier" in grammar.rows.column_names else []
+    is_positive = grammar.settings.get("polarity") == "positive"
+    return (
+        any(is_list(each) or has_variables(each) for each in tokens)
+        or any(tier.rewrites for tier in grammar.tiers)
+        or (not grammar.tiers and any(TierSpec.of_header(PREFIX + n).rewrites for n in names))
+        or bool(named_marks(grammar) if grammar.tiers else transparent_among(tokens))
+        or (is_positive and "=" in grammar.settings.get("k", ""))
+        or _weighs_subsequences(grammar)
+    )
+
+
+def _weighs_subsequences(grammar: Grammar) -> bool:
+    return not grammar.is_categorical and grammar.settings.get("relation") == "precedence"
+
+
+def _as_version_1_meant(grammar: Grammar) -> Grammar:
+    """It had no lists, so a brace was a segment; and it weighed only substrings."""
+    if _weighs_subsequences(grammar):
+        raise DataError("version 1 ignored ##relation in a weighted grammar; write ##version 2")
+    if grammar.inventory is not None:  # which tells segments from lists
+        return grammar
+    factors = pc.replace_substring_regex(grammar.rows["factor"], r"(^|\s)(\{\S)", r"\1\\\2")
+    return replace(
+        grammar,
+        rows=grammar.rows.set_column(grammar.rows.column_names.index("factor"), "factor", factors),
+    )
 
 
 def read_grammar(grammar: Grammar | Tabular) -> Grammar:
@@ -62,7 +98,11 @@ def read_grammar(grammar: Grammar | Tabular) -> Grammar:
     stream = as_stream(grammar, "factor", "status", "weight")
     header = dict(stream.metadata)
     with stream.first.locating():
-        _check_version(header.pop("version", None))
+        if (version := header.pop("version", None)) not in (None, *VERSIONS):
+            raise DataError(
+                f"the grammar has format version {shorten(str(version))}, but this program reads "
+                f"{' and '.join(VERSIONS)}; upgrade phonotools"
+            )
         if not is_grammar(stream):
             raise DataError(
                 "this is not a grammar; give one from pt-learn, or a table with the columns "
@@ -70,15 +110,9 @@ def read_grammar(grammar: Grammar | Tabular) -> Grammar:
             )
     batch = stream.collect()
     with batch.locating():
-        return _grammar(header, _typed_rows(batch.table), stream.source)
-
-
-def _check_version(version: str | None) -> None:
-    if version is not None and version != str(FORMAT_VERSION):
-        raise DataError(
-            f"the grammar has format version {shorten(version)}, but this program reads "
-            f"version {FORMAT_VERSION}; upgrade phonotools"
-        )
+        grammar = _grammar(header, _typed_rows(batch.table), stream.source)
+        check_keys(grammar.settings, version is None, stream.source)
+        return _as_version_1_meant(grammar) if version == "1" else grammar
 
 
 def _typed_rows(table: pa.Table) -> pa.Table:
@@ -92,12 +126,15 @@ def _typed_rows(table: pa.Table) -> pa.Table:
         elif name in _TEXT:
             column = pc.utf8_trim_whitespace(texts(column))
         columns[name] = pc.utf8_lower(column) if name == "status" else column
-    if "status" in columns:
-        valid = pc.is_in(columns["status"], pa.array(STATUS_SCORES.keys()))
-        _require(valid, "the status must be licit, marginal or illicit")
-    if "weight" in columns:
-        _require(pc.is_finite(columns["weight"]).fill_null(False), "the weight must be a number")
     return pa.table(columns)
+
+
+def _check_cells(rows: pa.Table, needed: tuple[str, ...]) -> None:
+    if "status" in needed:
+        valid = pc.is_in(rows["status"], pa.array(STATUS_SCORES.keys()))
+        _require(valid, "the status must be licit, marginal or illicit")
+    if "weight" in needed:
+        _require(pc.is_finite(rows["weight"]).fill_null(False), "the weight must be a number")
 
 
 def _require(valid: pa.Array, rule: str) -> None:
@@ -119,6 +156,8 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
     for name in rules.columns:
         if name not in names:
             raise DataError(f"a {kind} grammar needs a column called {name}; add it")
+    check_columns(names, rules, kind)
+    _check_cells(rows, rules.columns)
     tiers = _tiers(header)
     if rules.has_patterns:
         if "tier" not in names:
@@ -167,15 +206,17 @@ def _lists(header: dict[str, str], prefix: str) -> dict[str, tuple[str, ...]]:
 
 
 def _tiers(header: dict[str, str]) -> tuple[Tier, ...]:
-    members, vowels = _lists(header, "tier:"), _lists(header, "vowels:")
-    return tuple(Tier(name, each, vowels.get(name, ())) for name, each in members.items())
+    for name in MARGINS:
+        if PREFIX + name in header and f"vowels:{name}" not in header:
+            raise DataError(f"nothing says where the {name} stops; add ##vowels:{name}")
+    return Tier.from_keys(header)
 
 
 def _features(header: dict[str, str]) -> Features | None:
     classes = _lists(header, "feature:")
-    listed = _segments(header.pop("features", ""))
     if not classes:
         return None
+    listed = _segments(header.pop("features", ""))
     segments = tuple(dict.fromkeys([*listed, *(s for each in classes.values() for s in each)]))
     names = tuple(dict.fromkeys(key[1:] for key in classes))
     values = np.zeros((len(segments), len(names)), np.int8)

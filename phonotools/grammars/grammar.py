@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.kinds import KINDS
-from phonotools.messages import plural
+from phonotools.messages import DataError, plural, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
+from phonotools.phonology.marks import transparent_among
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats
 
@@ -66,6 +67,11 @@ class Grammar:
     def has_automaton(self) -> bool:
         return rules_for(self.kind).automata is not Rules.automata
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has its own inventory and tiers, as a learnt one does."""
+        return self.inventory is not None and bool(self.tiers)
+
     def rows_of(self, tier: Tier) -> pa.Table:
         return self.rows.filter(pc.equal(self.rows["tier"], tier.name))
 
@@ -92,6 +98,7 @@ class Verdicts:
     scores: Floats
     violations: Floats | None = None  # how many; for categorical grammars only
     explanations: pa.Array | None = None  # the rows that cost the word, if asked for
+    logp: Floats | None = None  # ln P(word | its length), if asked for
 
     @classmethod
     def of_costs(cls, costs: Floats, explanations: pa.Array | None = None) -> "Verdicts":
@@ -106,11 +113,28 @@ class Rules(ABC):
     is_categorical: ClassVar[bool] = False  # it gives each word a status
     has_patterns: ClassVar[bool] = False  # a row is a pattern, which is sought all along a tier
     has_syllables: ClassVar[bool] = False  # a row is a part of a syllable
+    # The settings that bear on scores, and what each may be; the first is the default.
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        "relation": ("successor",),
+        "polarity": ("negative",),
+    }
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self.segments = grammar.inventory or ()  # what words are made of
+        for key, choices in self.choices.items():
+            if self.setting(key) not in choices:
+                raise DataError(
+                    f"##{key} cannot be '{shorten(self.setting(key))}' in a {grammar.kind} "
+                    f"grammar; choose from {', '.join(choices)}"
+                )
+        # What words are made of: a stress mark or a dot only where an old file has it on a tier.
+        marks = transparent_among(grammar.inventory or (), grammar.features)
+        marks.difference_update(*(tier.segments for tier in grammar.tiers))
+        self.segments = tuple(each for each in grammar.inventory or () if each not in marks)
         self.vowels: tuple[str, ...] = ()  # where the rows themselves show them
+
+    def setting(self, key: str) -> str:
+        return self.grammar.settings.get(key, self.choices[key][0])
 
     @abstractmethod
     def judge(self, corpus: Corpus, explain: bool = False) -> Verdicts:

@@ -8,15 +8,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.grammars.binding import bind, check_features_are_wanted
+from phonotools.grammars.binding import check_features_are_wanted
 from phonotools.grammars.file import read_grammar
-from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules, Verdicts, statuses_of
-from phonotools.messages import DataError, UsageError, blaming, check_choice, listing, plural, warn
-from phonotools.phonology.corpus import Corpus, check_inventory_size
-from phonotools.phonology.features.charts import FeatureOption, FeatureSource, load_features
-from phonotools.phonology.segments import describe_unknown
+from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Verdicts, statuses_of
+from phonotools.grammars.scorer import Scorer
+from phonotools.messages import (
+    UsageError,
+    check_choice,
+    listing,
+    note,
+    plural,
+    warn,
+)
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import as_stream, as_words, map_words
-from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import Column, find_column, texts, with_column
 from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath
@@ -35,13 +41,15 @@ def add_scores(
     unknown: str = "error",
     explain: bool = False,
     cumulative: bool = False,
+    logp: bool = False,
     keep: str | Iterable[str] | None = None,
 ) -> Stream:
     """Add a column `score:NAME` for each grammar. Higher is better.
 
     A grammar is named by its key, its file's stem or its model. `on` scores a column as it
     stands. `unknown` is `error`, `reject` or `skip`. `keep` leaves only the rows that have one
-    of these statuses under every grammar.
+    of these statuses under every grammar. `logp` adds `logp:NAME`, ln P(word | its length), for
+    each weighted grammar.
     """
     check_choice("--unknown", unknown, ("error", "reject", "skip"))
     kept = _kept_scores(keep)
@@ -53,8 +61,18 @@ def add_scores(
         raise UsageError(f"--keep needs statuses, and the grammar {gradient[0]} has none; drop it")
     if cumulative and len(gradient) == len(named):
         raise UsageError("--cumulative is for categorical grammars; drop it")
+    weighted = [name for name in gradient if logp and named[name].has_automaton]
+    if logp and not weighted:
+        raise UsageError(
+            "--logp is for weighted grammars, such as ngram, maxent or loglinear; drop it"
+        )
+    if logp and (others := [name for name in gradient if name not in weighted]):
+        note(f"no logp for {listing(others)}, whose scores are no weights of strings")
     source = load_features(features)
-    scorers = [Scorer(name, each, source, unknown, on is not None) for name, each in named.items()]
+    scorers = [
+        Scorer(name, each, source, unknown, on is not None, name in weighted)
+        for name, each in named.items()
+    ]
     blanks = 0
 
     def score(table: pa.Table, corpus: Corpus) -> pa.Table:
@@ -110,86 +128,13 @@ def name_grammars(
     return named
 
 
-class Scorer:
-    """One grammar at work on batch after batch, with a policy for unknown segments."""
-
-    def __init__(
-        self,
-        name: str,
-        grammar: Grammar,
-        features: FeatureSource = None,
-        unknown: str = "error",
-        as_it_stands: bool = False,
-    ) -> None:
-        self.name, self.grammar, self.features = name, grammar, features
-        self.unknown, self.as_it_stands = unknown, as_it_stands
-        self._seen: set[str] = set()
-        self._bound: Rules | None = None
-        self._strangers: set[str] = set()
-        self._strange_words = 0
-
-    def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
-        rules = self._bind(corpus.segments)
-        grammar = rules.grammar
-        known = grammar.inventory or ()
-        if self.as_it_stands and len(grammar.tiers) == 1:
-            known = grammar.tiers[0].members
-        if not (strangers := set(corpus.segments).difference(known)):
-            return rules.judge(corpus, explain)
-        strange = corpus.tokens_in(strangers)
-        on_tiers = np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0)
-        examined = strange & (on_tiers | self.as_it_stands)
-        if self.unknown == "error" and examined.any():
-            raise DataError(
-                f"the grammar {self.name} does not know "
-                f"{describe_unknown(corpus.used_segments(examined), known)}; rename with "
-                "pt-read --map, or give --unknown reject or --unknown skip",
-                row=int(corpus.word_of_token[np.argmax(examined)]),
-            )
-        culprits = corpus.keep_tokens(examined)
-        self._strangers.update(culprits.used_segments())
-        self._strange_words += int(np.count_nonzero(culprits.lengths))
-        verdicts = rules.judge(corpus.keep_tokens(~strange).over(sorted(known)), explain)
-        return _rejecting(verdicts, culprits) if self.unknown == "reject" else verdicts
-
-    def report(self) -> None:
-        if self._strangers:
-            action = "rejected" if self.unknown == "reject" else "skipped segments in"
-            warn(
-                f"{self.name}: {action} {plural(self._strange_words, 'word')} "
-                f"with unknown {listing(sorted(self._strangers))}"
-            )
-
-    def _bind(self, segments: Sequence[str]) -> Rules:
-        if self._bound and self._seen.issuperset(segments):
-            return self._bound
-        self._seen.update(segments)
-        check_inventory_size(len(self._seen))
-        with blaming(f"grammar {self.name}"):
-            grammar = bind(self.grammar, self._seen, self.features)
-            if not self._bound or grammar.inventory != self._bound.grammar.inventory:
-                self._bound = grammar.rules()
-        return self._bound
-
-
-def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
-    """Give the worst score to each word that has unknown segments."""
-    rejected: Mask = culprits.lengths > 0
-    scores = np.where(rejected, -np.inf if verdicts.violations is None else 0, verdicts.scores)
-    counts = (
-        None if verdicts.violations is None else np.where(rejected, np.inf, verdicts.violations)
-    )
-    if verdicts.explanations is None:
-        return Verdicts(scores, counts)
-    reasons = pc.binary_join_element_wise(culprits.strings, "(unknown)", " ")
-    return Verdicts(scores, counts, pc.if_else(rejected, reasons, verdicts.explanations))
-
-
 def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
     counts = verdicts.violations
     columns = {
         "score": pa.array(0.0 - counts if cumulative and counts is not None else verdicts.scores)
     }
+    if verdicts.logp is not None:
+        columns["logp"] = pa.array(verdicts.logp)
     if verdicts.explanations is not None:
         if counts is not None:
             columns["status"] = statuses_of(verdicts.scores)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from phonotools.factors.covers import containing, greedy_cover, spellable
+from phonotools.factors.syntax import escape, spell
 from phonotools.factors.terms import Terms, check_max_features, default_max_features
 from phonotools.factors.window_costs import WindowCosts
 from phonotools.factors.windows import EDGE, table_size
 from phonotools.grammars.binding import bind
-from phonotools.grammars.grammar import ILLICIT, MARGINAL, Grammar
+from phonotools.grammars.grammar import ILLICIT, MARGINAL, Grammar, rounded
 from phonotools.grammars.kinds.factor import FactorRules
 from phonotools.messages import DataError
 from phonotools.phonology.features.charts import (
@@ -21,7 +24,9 @@ from phonotools.phonology.features.charts import (
     load_features,
 )
 from phonotools.phonology.features.classes import natural_classes
-from phonotools.streams.arrays import Floats, Ints, Mask
+from phonotools.phonology.tiers import Tier
+from phonotools.restating.polarity import factor_rules
+from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
 
 _COLUMNS = pa.schema(
     {"tier": pa.string(), "factor": pa.string(), "status": pa.string(), "fits": pa.int64()}
@@ -33,8 +38,8 @@ def to_features(
 ) -> Grammar:
     """A list of bans over feature bundles that gives every word the status it had.
 
-    `features` default to the grammar's own, or else to the chart of its notation. A segment that
-    no bundle singles out is spelt out. The list is found greedily: short, but not always shortest.
+    `features` default to the grammar's own, or else to the chart of its notation. A lone segment
+    is spelt out. The list is found greedily: short, but not always shortest.
     """
     check_max_features(max_features)
     if not (grammar.has_patterns and grammar.is_categorical):
@@ -43,26 +48,49 @@ def to_features(
             "give one from --model filter, attested or bufia"
         )
     source = load_features(features)
-    grammar = bind(grammar, features=source)
-    segments = sorted({segment for tier in grammar.tiers for segment in tier.members})
+    rules = factor_rules(grammar := bind(grammar, features=source))
+    segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
     source = source or grammar.features or grammar.notation or find_notation(segments)
     table = features_for(segments, source).over(segments)
-    costs = {tier: parts for tier, parts in FactorRules(grammar).costs.items() if parts}
-    k = max((part.k for parts in costs.values() for part in parts), default=1)
-    max_features = max_features or default_max_features([table.over(t.members) for t in costs], k)
-    rows = []
-    for tier, parts in costs.items():
-        classes = natural_classes(table.over(tier.members), max_features)
-        terms = Terms(tier.members, classes, literals=True)
-        for status, patterns in _constraints(terms, parts):
-            described = zip(terms.factors(patterns), terms.fitting(patterns), strict=True)
-            rows += [(tier.name, factor.as_py(), status, int(fits)) for factor, fits in described]
+    tables = []
+    for tier, parts in rules.costs.items():
+        own, k = (tier.features or table).over(tier.members), max((p.k for p in parts), default=0)
+        if parts:
+            classes = natural_classes(own, max_features or default_max_features([own], k))
+            terms = Terms(tier.members, classes, literals=True)
+            tables += [_rows(rules, tier, terms, *each) for each in _constraints(terms, parts)]
     return replace(
         grammar,
-        rows=pa.Table.from_struct_array(pa.array(rows, pa.struct(_COLUMNS))),
+        rows=pa.concat_tables(tables or [_COLUMNS.empty_table()]).combine_chunks(),
         settings=grammar.settings | {"polarity": "negative"},
-        features=table,
+        features=table if segments else None,
     )
+
+
+def _rows(rules: FactorRules, tier: Tier, terms: Terms, status: str, patterns: Ints) -> pa.Table:
+    """Patterns of one length and status, with the summed counts of the rows that they replace."""
+    bundles = terms.factors(np.arange(1, len(terms))[:, None]).to_pylist()
+    texts = [
+        escape(tier.members[members.argmax()]) if members.sum() == 1 else bundle
+        for bundle, members in zip(bundles, terms.members[1:, 1:], strict=True)
+    ]
+    columns = [[tier.name] * len(patterns), spell(patterns, texts), [status] * len(patterns)]
+    found = pa.table([*columns, terms.fitting(patterns)], _COLUMNS)
+    rows = rules.grammar.rows_of(tier)
+    # Occurrences add up; the words that contain a factor, counted step by step, do not.
+    if not {"observed", "expected"} <= {*rows.column_names} or "step" in rows.column_names:
+        return found
+    rows = rows.filter(pc.equal(rows["status"], status))
+    old, length = rules.patterns(tier, [], rows), patterns.shape[1]
+    shape, sums = (len(tier.members) + 1,) * length, {}
+    for name in ("observed", "expected"):
+        counts = np.nan_to_num(to_numpy(rows[name]).astype(float)) * (old.lengths == length)
+        table = old.totals(np.arange(prod(shape)), counts).reshape(shape)
+        sums[name] = np.array([table[terms.cells(each)].sum() for each in patterns])
+    sums["ratio"] = sums["observed"] / np.where(sums["expected"] > 0, sums["expected"], np.nan)
+    for name, values in sums.items():
+        found = found.append_column(name, pa.array(rounded(values), from_pandas=True))
+    return found
 
 
 def _constraints(terms: Terms, parts: list[WindowCosts]) -> Iterator[tuple[str, Ints]]:

@@ -9,7 +9,7 @@ from helpers import EXAMPLES
 import phonotools as pt
 from phonotools.factors.window_costs import CACHE_SLOTS
 from phonotools.grammars.binding import bind
-from phonotools.grammars.scoring import Scorer
+from phonotools.grammars.scorer import Scorer
 from phonotools.phonology.corpus import Corpus
 
 WORDS = ["p a t a", "t i p i", "p i"]
@@ -31,7 +31,7 @@ def by_hand(tmp_path):
 
 @pytest.fixture
 def harmony():
-    return pt.learn(pt.tier(WORDS, "vowels"))
+    return pt.learn(pt.tier(WORDS, "vowels"), "filter")
 
 
 def test_explain_keep_and_cumulative(harmony):
@@ -52,7 +52,7 @@ def test_unknown_segments(harmony):
 
 
 def test_an_onset_grammar_examines_only_the_onset():
-    grammar = pt.learn(pt.tier(["S T AA1 NG", "T AA1"], "onset"))
+    grammar = pt.learn(pt.tier(["S T AA1 NG", "T AA1"], "onset"), "filter")
     assert scores(["S T OY1 FCoda", "T S AA1", "NG AA1"], grammar) == [1, 0, 0]
     with pytest.raises(pt.DataError, match="does not know a t"):
         scores(["t a"], grammar)
@@ -138,7 +138,7 @@ def test_a_grammar_cut_anywhere_is_refused(to, harmony, tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
-    [("##version\t1", "##version\t2", "upgrade"), ("\ta i\t", "\ta e\t", "tier vowels lacks")],
+    [("##version\t1", "##version\t3", "upgrade"), ("\ta i\t", "\ta e\t", "tier vowels lacks")],
 )
 def test_edits_that_cannot_be_honoured(old, new, complaint, harmony, tmp_path):
     pt.write_grammar(harmony, path := tmp_path / "g")

@@ -56,9 +56,7 @@ def test_harmony_is_two_constraints_besides_the_empty_word():
 
 def test_a_gap_of_two_is_not_restated_as_many_of_three():
     words = ["p a", "a p a", "p a p", "a p", "p a p a", "a"]
-    assert {"[+syllabic] [+syllabic]", "[-syllabic] [-syllabic]"} < set(
-        factors(to_features(pt.learn(words, "attested", k=3)))
-    )
+    assert {"a a", "p p"} < set(factors(to_features(pt.learn(words, "attested", k=3))))
 
 
 def test_tiers_survive_the_file(tmp_path):
@@ -86,6 +84,14 @@ def test_refusals():
 def test_the_table_that_a_grammar_was_learnt_with_is_the_default(tmp_path):
     (tmp_path / "f.tsv").write_text("\tbright\ni\t+\ne\t+\nu\t-\no\t-\n")
     words = [f"{a} {b}" for group in ("ie", "uo") for a in group for b in group]
-    write_grammar(pt.learn(words, features=tmp_path / "f.tsv"), tmp_path / "g.tsv")
+    write_grammar(pt.learn(words, "filter", features=tmp_path / "f.tsv"), tmp_path / "g.tsv")
     factors = to_features(read_grammar(tmp_path / "g.tsv")).rows["factor"].to_pylist()
     assert sorted(factors) == ["[+bright] [-bright]", "[-bright] [+bright]"]
+
+
+def test_a_constraint_has_the_summed_counts_of_the_rows_that_it_replaces():
+    rows = {"factor": ["i u", "e u", "u i", "u u"], "status": [*["illicit"] * 2, *["licit"] * 2]}
+    grammar = read_grammar(rows | {"observed": [1, 2, 40, 50], "expected": [10, 20, 30, 30]})
+    [row] = to_features(grammar).rows.to_pylist()
+    assert row["factor"].endswith("] u")
+    assert [row[name] for name in ("fits", "observed", "expected", "ratio")] == [2, 3, 30, 0.1]

@@ -69,3 +69,16 @@ def test_what_has_no_equivalent_is_refused():
     even = pt.learn(pt.syllabify(["a a"], diphthongs="a a"), "swg")  # no window can count to two
     with pytest.raises(pt.DataError, match="no linear grammar"):
         to_linear(even)
+
+
+def test_each_tier_keeps_its_own_length(tmp_path):
+    rows = [("all", "a a", "illicit"), ("all", "i ⋉", "marginal"), ("coda", "t t", "marginal")]
+    rows += [("onset", "⋊ t t", "illicit"), ("vowels", "i", "marginal")]
+    grammar = pt.read_grammar(pa.table(list(zip(*rows, strict=True)), ["tier", "factor", "status"]))
+    assert to_positive(grammar).settings["k"] == "all=2,coda=2,onset=3,vowels=1"
+    assert_conversions_agree(grammar, tmp_path / "g.tsv")
+
+
+def test_a_row_that_sees_a_mark_is_not_restated_as_blind_to_it():
+    with pytest.raises(pt.DataError, match="names the mark"):
+        to_positive(written({"t .": "illicit", "t a": "illicit"}))

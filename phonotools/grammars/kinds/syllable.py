@@ -7,6 +7,8 @@ in the word is a boundary that the parse must keep, and a string with no vowel i
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
+from math import prod
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +16,7 @@ import pyarrow.compute as pc
 
 from phonotools.automata.alphabet import Alphabet, Cap
 from phonotools.automata.automaton import Automaton
-from phonotools.factors.patterns import is_literal, unescape
+from phonotools.factors.syntax import listed, tokens_of
 from phonotools.factors.window_costs import explanations
 from phonotools.grammars.grammar import (
     ILLICIT,
@@ -28,12 +30,13 @@ from phonotools.grammars.grammar import (
 from phonotools.grammars.kinds.syllable_parser import END, VIOLATION, Parser
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.segments import describe_unknown, split_segments
+from phonotools.phonology.segments import describe_unknown
 from phonotools.streams.arrays import Ints, distinct, look_up, to_numpy
 from phonotools.streams.columns import texts
 from phonotools.syllables.structure import BOUNDARY, PARTS, breaks_at, quality
 
 COSTS = {LICIT: 0, MARGINAL: 1, ILLICIT: VIOLATION}
+MAX_SPELLINGS = 100_000  # of one row with lists
 UNNAMED = 1  # the symbol of every segment that no row names
 
 
@@ -42,12 +45,13 @@ class SyllableRules(Rules):
 
     columns = ("part", "factor", "status")
     is_categorical = has_syllables = True
+    choices = Rules.choices | {"polarity": ("positive",)}
 
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(grammar)
-        self._tier = grammar.tiers[0]
+        self._tier = grammar.tiers[0].showing([BOUNDARY])
         self.segments = tuple(each for each in self._tier.members if each != BOUNDARY)
-        rows = _read_rows(grammar.rows)
+        rows = _read_rows(grammar.rows, self.segments)
         named = sorted({segment for part in rows.values() for each in part for segment in each})
         if stray := set(named).difference(self.segments, map(quality, self.segments)):
             raise DataError(
@@ -136,16 +140,19 @@ class SyllableRules(Rules):
         return "" if not cost else label if cost == VIOLATION else f"{label} ({MARGINAL})"
 
 
-def _read_rows(rows: pa.Table) -> dict[str, dict[tuple[str, ...], int]]:
+def _read_rows(rows: pa.Table, segments: Sequence[str]) -> dict[str, dict[tuple[str, ...], int]]:
     parts: dict[str, dict[tuple[str, ...], int]] = {name: {} for name in PARTS}
     columns = (texts(rows[name]).to_pylist() for name in ("part", "factor", "status"))
     for part, factor, status in zip(*columns, strict=True):
-        tokens, row = split_segments(factor), f"the {shorten(part)} '{shorten(factor)}'"
+        slots = list(map(listed, tokens_of(factor, segments)))
+        row = f"the {shorten(part)} '{shorten(factor)}'"
         if part not in parts:
             raise DataError(f"a part cannot be '{shorten(part)}'; choose from {', '.join(PARTS)}")
-        if not all(map(is_literal, tokens)) or (not tokens and part in ("nucleus", "rime")):
+        is_empty = not slots and part in ("nucleus", "rime")
+        if is_empty or not 0 < prod(map(len, slots)) <= MAX_SPELLINGS or [BOUNDARY] in slots:
             raise DataError(f"{row} is not a sequence of segments; spell it out")
-        if parts[part].setdefault(tuple(map(unescape, tokens)), COSTS[status]) != COSTS[status]:
+        costs = {parts[part].setdefault(each, COSTS[status]) for each in product(*slots)}
+        if costs != {COSTS[status]}:
             raise DataError(f"{row} has two statuses; delete one of its rows")
     if not (parts["onset"] and parts["nucleus"]) or bool(parts["coda"]) == bool(parts["rime"]):
         raise DataError(

@@ -58,7 +58,7 @@ def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
     codes = (symbols[:, None] * size + symbols).ravel()
     shape = len(symbols), len(symbols)
     costs = np.zeros(len(codes))
-    for part in cast(PatternRules, grammar.rules()).window_costs(tier):
+    for part in cast(PatternRules, grammar.rules()).costs[tier]:
         costs += part.of_windows(codes % size**part.k)
     values, statuses = _evidence(rows, patterns, codes), None
     if grammar.is_categorical:

@@ -1,0 +1,175 @@
+"""One grammar at work on batch after batch of words, some with segments that it does not know."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phonotools.grammars.binding import bind, segmental_rows
+from phonotools.grammars.grammar import Grammar, Rules, Verdicts
+from phonotools.grammars.likelihood import Likelihood
+from phonotools.grammars.naming import check_spacing, named_tokens
+from phonotools.messages import DataError, blaming, listing, plural, warn
+from phonotools.phonology.corpus import Corpus, check_inventory_size
+from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.marks import transparent_among
+from phonotools.phonology.segments import describe_unknown
+from phonotools.phonology.tiers import Tier
+from phonotools.streams.arrays import Mask
+
+
+class Scorer:
+    """`unknown` is `error`, `reject` or `skip`. Words `as_they_stand` are on the tier already."""
+
+    def __init__(
+        self,
+        name: str,
+        grammar: Grammar,
+        features: FeatureSource = None,
+        unknown: str = "error",
+        as_they_stand: bool = False,
+        logp: bool = False,
+    ) -> None:
+        self.name, self.grammar, self.features = name, grammar, features
+        self.unknown, self.as_they_stand, self.logp = unknown, as_they_stand, logp
+        self._seen: set[str] = set()
+        self._rules: Rules | None = None
+        self._likelihood: Likelihood | None = None
+        self._strangers: set[str] = set()
+        self._strange_words = 0
+        table = grammar.features or features
+        has_table = isinstance(table, Features) and not is_universal(table)
+        if logp and grammar.inventory is None and not has_table:
+            raise DataError(
+                f"--logp needs all the segments of the grammar {name}; list them in a line "
+                "##inventory, or give --features a table"
+            )
+
+    def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        with blaming(f"grammar {self.name}"):
+            rules = self._bind(corpus)
+        grammar = rules.grammar
+        known = set(grammar.inventory or ())
+        if self.as_they_stand and len(grammar.tiers) == 1:
+            known = set(grammar.tiers[0].members)
+        strangers = set(corpus.segments) - known
+        strangers -= transparent_among(known | self._seen, grammar.features) if strangers else set()
+        culprits = None
+        if strangers:
+            strange = corpus.tokens_in(strangers)
+            culprits = self._refuse(corpus, strange & self._examined(grammar, corpus), known)
+            corpus = corpus.keep_tokens(~strange)
+        rules, novel = self._with_symbols_of(corpus, rules)
+        verdicts = rules.judge(corpus, explain)
+        if self.logp:
+            verdicts = self._with_logp(verdicts, rules, corpus, known)
+        for each in filter(None, [*novel, culprits]):
+            verdicts = _rejecting(verdicts, each) if self.unknown == "reject" else verdicts
+        return verdicts
+
+    def report(self) -> None:
+        if self._strangers:
+            action = "rejected" if self.unknown == "reject" else "skipped segments in"
+            warn(
+                f"{self.name}: {action} {plural(self._strange_words, 'word')} "
+                f"with unknown {listing(sorted(self._strangers))}"
+            )
+        # A chart vouches for its other sounds, which a few words may well lack.
+        absent = self._named() - self._seen if self._seen else set()
+        absent -= {*features_for(absent, self.features).sounds()} if absent else set()
+        if absent := {each for each in absent if each[0] != "\\"}:
+            advice = "; pt-syllabify adds dots, in the column syllables" * ("." in absent)
+            warn(f"{self.name}: rows name {listing(sorted(absent))}, which no word has{advice}")
+
+    def _named(self) -> set[str]:
+        """The segments in the rows of a grammar that has no inventory to check them by."""
+        if self.grammar.inventory is not None:
+            return set()
+        return named_tokens(segmental_rows(self.grammar), self._seen)
+
+    def _bind(self, corpus: Corpus) -> Rules:
+        is_new = not self._seen.issuperset(corpus.segments)
+        self._seen.update(corpus.segments)
+        check_inventory_size(len(self._seen))
+        check_spacing(self._named(), self._seen, corpus)
+        if self._rules and not is_new:
+            return self._rules
+        if self._rules and self.grammar.is_complete and self._seen <= {*self._rules.segments}:
+            return self._rules
+        # Probabilities are among the strings of one inventory, which no word may add to.
+        is_raw = not (self.as_they_stand and not len(segmental_rows(self.grammar)))
+        grammar = bind(self.grammar, self._seen if is_raw and not self.logp else (), self.features)
+        if self.as_they_stand and len(grammar.tiers) == 1 and (tier := grammar.tiers[0]).rewrites:
+            plain = Tier("all", tier.members)
+            rows = grammar.rows.drop_columns("tier")
+            rows = rows.append_column("tier", pa.repeat(plain.name, len(rows)))
+            grammar = replace(
+                grammar, rows=rows, tiers=(plain,), inventory=tier.members, features=tier.features
+            )
+        if not self._rules or grammar.inventory != self._rules.grammar.inventory:
+            self._rules = grammar.rules()
+        return self._rules
+
+    def _examined(self, grammar: Grammar, corpus: Corpus) -> Mask:
+        if self.as_they_stand or self.logp:
+            return np.ones(len(corpus.values), bool)
+        return np.asarray(np.any([tier.examined(corpus) for tier in grammar.tiers], axis=0))
+
+    def _refuse(self, corpus: Corpus, strange: Mask, known: set[str]) -> Corpus:
+        """Stop at the strange tokens if that is the policy; else count them, and give them."""
+        if self.unknown == "error" and strange.any():
+            raise DataError(
+                f"the grammar {self.name} does not know "
+                f"{describe_unknown(corpus.used_segments(strange), known)}; rename with "
+                "pt-read --map, or give --unknown reject or --unknown skip",
+                row=int(corpus.word_of_token[np.argmax(strange)]),
+            )
+        culprits = corpus.keep_tokens(strange)
+        self._strangers.update(culprits.used_segments())
+        self._strange_words += int(np.count_nonzero(culprits.lengths))
+        return culprits
+
+    def _with_symbols_of(self, corpus: Corpus, rules: Rules) -> tuple[Rules, list[Corpus]]:
+        """Known tones can make a new contour. It is a symbol that no row names; and to a learnt
+        grammar, an unknown one.
+        """
+        tiers, culprits = [], []
+        for tier in rules.grammar.tiers:
+            if tier.symbols is None:
+                symbols = tier.rewrite(corpus)
+                novel = set(symbols.used_segments()).difference(tier.members)
+                if novel and self.grammar.is_complete:
+                    culprits.append(
+                        self._refuse(symbols, symbols.tokens_in(novel), {*tier.members})
+                    )
+                tier = tier.showing(novel)
+            tiers.append(tier)
+        if tuple(tiers) != rules.grammar.tiers:
+            rules = replace(rules.grammar, tiers=tuple(tiers)).rules()
+        return rules, culprits
+
+    def _with_logp(
+        self, verdicts: Verdicts, rules: Rules, corpus: Corpus, known: set[str]
+    ) -> Verdicts:
+        segments = known.intersection(rules.segments)
+        lengths = corpus.keep_tokens(corpus.tokens_in(segments)).lengths
+        with blaming(f"grammar {self.name}"):
+            self._likelihood = self._likelihood or Likelihood(rules, segments)
+            return replace(verdicts, logp=self._likelihood.of(verdicts.scores, lengths))
+
+
+def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
+    """Give the worst score to each word that has unknown segments."""
+    rejected = culprits.lengths > 0
+    scores, violations, explanations, logp = vars(verdicts).values()
+    if explanations is not None:
+        reasons = pc.binary_join_element_wise(culprits.strings, "(unknown)", " ")
+        explanations = pc.if_else(rejected, reasons, explanations)
+    return Verdicts(
+        np.where(rejected, -np.inf if violations is None else 0, scores),
+        None if violations is None else np.where(rejected, np.inf, violations),
+        explanations,
+        None if logp is None else np.where(rejected, -np.inf, logp),
+    )
