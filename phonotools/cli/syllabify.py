@@ -21,12 +21,16 @@ from phonotools.cli.options import (
 def syllabify(
     file: File = "-",
     *,
+    like: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Divide as these words are, by dots or by pt-syllabify."),
+    ] = None,
     onsets: Annotated[
         str | None,
         choice(
-            "english|lexicon|sonority",
-            "The legal onsets: by default english for ARPABET, and otherwise lexicon.",
-            metavar="english|lexicon|sonority|FILE",
+            "english|weighed|lexicon|sonority",
+            "The legal onsets: by default english for ARPABET, and otherwise weighed.",
+            metavar="english|weighed|lexicon|sonority|FILE",
         ),
     ] = None,
     floor: Annotated[
@@ -39,7 +43,7 @@ def syllabify(
         str | None, Option(metavar="'r l'", help="Consonants that are nuclei away from vowels.")
     ] = None,
     long: Annotated[
-        bool, Option("--long", help="A row per syllable, with its onset, nucleus and coda.")
+        bool, Option("--long", help="A row per syllable, with its parts, stress, tone and weight.")
     ] = False,
     features: Features = None,
     vowels: Vowels = None,
@@ -52,7 +56,7 @@ def syllabify(
     from phonotools.syllables.syllabification import add_syllables
 
     options = given(onsets=onsets, floor=floor, diphthongs=diphthongs, syllabic=syllabic)
-    options |= given(form=form, features=features, vowels=vowels, unknown=unknown)
+    options |= given(like=like, form=form, features=features, vowels=vowels, unknown=unknown)
     writing.write(add_syllables(reading.of(file), long=long, **options))
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource
+from phonotools.phonology.marks import SYLLABLE, WORD
 from phonotools.streams.columns import is_number_or_missing, locate, texts
 from phonotools.streams.stream import Stream
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
@@ -62,9 +63,9 @@ def syllables_of(
     rules = Rules(features=features, vowels=vowels, diphthongs=None if given else ())
     syllabifier = Syllabifier(rules, words.segments)
     syllabifier.observe(words)
-    parse, is_sound = syllabifier(words)
+    parse, marked = syllabifier(words)
     if given:
-        return replace(parse, breaks=breaks_at(dots, is_sound, parse.words))
+        return replace(parse, breaks=marked.after(SYLLABLE, WORD))
     syllabifier.report()
     return parse
 

@@ -1,49 +1,19 @@
-"""Which segments are vowels, and which tokens make up nuclei."""
+"""Which tokens make up nuclei."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
-from phonotools.messages import DataError, UsageError
+from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.charts import FeatureSource, features_for
-from phonotools.phonology.segments import describe_unknown, split_segments
-from phonotools.phonology.tiers import TierSpec
-from phonotools.streams.arrays import Ints, Mask, count_before
-from phonotools.syllables.structure import BOUNDARY, quality, word_starts
+from phonotools.phonology.prosody import is_diphthong
+from phonotools.phonology.segments import split_segments
+from phonotools.streams.arrays import Ints, Mask, count_before, distinct
+from phonotools.syllables.structure import quality, word_starts
 
 ALL = "all"
 NON_SYLLABIC = "\u032f\u0311"
-
-
-@dataclass(frozen=True)
-class Sounds:
-    """An inventory's vowels and consonants. The rest is unknown, or marks of tone and the like."""
-
-    vowels: tuple[str, ...]
-    consonants: tuple[str, ...]
-    unknown: set[str]
-
-    @classmethod
-    def among(
-        cls, segments: Iterable[str], features: FeatureSource, vowels: tuple[str, ...] | None
-    ) -> "Sounds":
-        """The listed `vowels` decide, if there are any, and otherwise the features."""
-        if vowels and BOUNDARY in vowels:
-            raise UsageError(f"{BOUNDARY} divides syllables; rename that vowel with pt-read --map")
-        segments = [segment for segment in segments if segment != BOUNDARY]
-        tier, unknown = TierSpec("onset", vowels).resolve(segments, None if vowels else features)
-        return cls(tier.vowels, tier.members, unknown)
-
-    def require_known(self, words: Corpus, features: FeatureSource) -> None:
-        if self.unknown and (strange := words.tokens_in(self.unknown)).any():
-            chart = features_for(words.segments, features)
-            raise DataError(
-                f"{chart.source} cannot classify {describe_unknown(self.unknown, chart.segments)}; "
-                "give --vowels or --features, or rename with pt-read --map",
-                row=int(words.word_of_token[np.argmax(strange)]),
-            )
 
 
 def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
@@ -79,23 +49,50 @@ class Nuclei:
     def preceding(self, tokens: Mask) -> Mask:
         return np.asarray(np.roll(tokens, -1) & self.inside[1:])
 
+    def spans(self) -> tuple[Ints, Ints]:
+        """Where each nucleus starts and ends."""
+        lasts = self.nuclear & ~self.preceding(self.joined)
+        return np.flatnonzero(self.nuclear & ~self.joined), np.flatnonzero(lasts) + 1
+
     def medial_clusters(self) -> tuple[Ints, Ints]:
         """Where the consonants between two nuclei of a piece start and end. There may be none."""
-        starts = np.flatnonzero(self.nuclear & ~self.joined)
-        ends = np.flatnonzero(self.nuclear & ~self.preceding(self.joined)) + 1
+        starts, ends = self.spans()
         piece = count_before(~self.inside, starts + 1)
         not_last = np.flatnonzero(piece[:-1] == piece[1:])
         return ends.take(not_last), starts.take(not_last + 1)
 
+    def starts_of(self, diphthong: Sequence[str], own: Collection[str]) -> Mask:
+        """Where these segments stand in a row, unless the last is a glide before a vowel.
+
+        Stress and tone are ignored, except on the vowels that are known by their `own` spelling.
+        """
+        fits = ~(self.preceding(self.nuclear) & ~self.nuclear)
+        for place, wanted in enumerate(reversed(diphthong)):
+            alike = [s for s in self.pieces.segments if s not in own and quality(s) == wanted]
+            following_fit = self.preceding(fits) if place else fits
+            fits = self.pieces.tokens_in([wanted, *alike]) & following_fit
+        return fits
+
+    def stranded(self, consonant: str) -> Mask:
+        """Where a consonant is not next to a nucleus."""
+        beside = self.following(self.nuclear) | self.preceding(self.nuclear)
+        return self.pieces.tokens_in([consonant]) & ~beside
+
     def join_all(self) -> None:
         self.joined |= self.nuclear & self.following(self.nuclear)
 
-    def join(self, diphthong: Sequence[str]) -> None:
-        """Join these segments, from the left. A glide before a vowel stays an onset."""
-        fits = ~(self.preceding(self.nuclear) & ~self.nuclear)
-        for place, wanted in enumerate(reversed(diphthong)):
-            alike = [each for each in self.pieces.segments if wanted in (each, quality(each))]
-            fits = self.pieces.tokens_in(alike) & (self.preceding(fits) if place else fits)
+    def join_offglides(self) -> None:
+        """Join the pairs of vowels that are diphthongs as they are written, such as `a ɪ`."""
+        segments, values = self.pieces.segments, self.pieces.values
+        seconds = np.flatnonzero(self.nuclear & self.following(self.nuclear))
+        pairs, places = distinct(pa.array(values[seconds - 1] * len(segments) + values[seconds]))
+        codes = (divmod(pair, len(segments)) for pair in pairs.to_pylist())
+        joins = np.array([is_diphthong(segments[a], segments[b]) for a, b in codes], bool)
+        self.joined[seconds[joins[places]]] = True
+
+    def join(self, diphthong: Sequence[str], own: Collection[str]) -> None:
+        """Join these segments, from the left."""
+        fits = self.starts_of(diphthong, own)
         while (starts := np.flatnonzero(fits)).size:
             spans = starts[:, None] + np.arange(len(diphthong))
             taken = self.joined | self.preceding(self.joined)
@@ -122,6 +119,5 @@ class Nuclei:
 
     def add_syllabic(self, consonant: str) -> None:
         """Make a consonant a nucleus wherever it is not next to one."""
-        beside = self.following(self.nuclear) | self.preceding(self.nuclear)
-        alone = self.pieces.tokens_in([consonant]) & ~beside
+        alone = self.stranded(consonant)
         self.nuclear |= alone & ~self.following(alone)

@@ -1,56 +1,65 @@
-"""Which clusters may begin a syllable inside a word."""
+"""How much of a cluster between two nuclei begins the second syllable."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
-from functools import cache
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from phonotools.messages import DataError
-from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.table import Features
 from phonotools.phonology.hashing import word_hashes
-from phonotools.phonology.segments import appearance, split_segments
-from phonotools.streams.arrays import Mask, distinct, first_rows, sum_by
-from phonotools.syllables.structure import Syllables
+from phonotools.streams.arrays import distinct, first_rows, sum_by
+from phonotools.syllables.nuclei import Nuclei
+from phonotools.syllables.sonority import GLIDE, LIQUID, SIBILANT, Manners, Shape, rises, shape_of
+from phonotools.syllables.structure import Cluster, Syllables
 
-Cluster = tuple[str, ...]
 Legality = Callable[[Cluster], bool]
+Division = Callable[[Cluster], int]  # the size of the onset
 
-MIN_WORDS, MIN_SHARE = 2, 0.001  # the default floor for onsets found in the lexicon
-
-_ENGLISH_CLUSTERS = """P R, T R, K R, B R, D R, G R, F R, TH R, P L, K L, B L, G L, F L, S L, T W,
-    K W, G W, S W, S P, S T, S K, HH Y, S P R, S T R, S K R, S P L, S K L"""
-_ENGLISH_IPA = {
-    **{letter: letter.upper() for letter in "ptkbdfslrw"},
-    "ɡ": "G", "θ": "TH", "ɹ": "R", "ɫ": "L", "j": "Y", "h": "HH", "ŋ": "NG",
-}  # fmt: skip
-ENGLISH_LAX = ("IH", "EH", "AE", "AH", "UH", "ɪ", "ɛ", "æ", "ʌ", "ʊ", "ɒ")
+MIN_WORDS, MIN_SHARE = 2, 0.001
+_ENG = ("ŋ", "NG")
 
 
-def parse_clusters(texts: Iterable[str]) -> set[Cluster]:
-    return {tuple(split_segments(text)) for text in texts} - {()}
+def word_margins(nuclei: Nuclei) -> pa.Table:
+    """Each word's first onset and last coda, and a hash to tell it from others by."""
+    whole = Syllables(nuclei.pieces, np.zeros_like(nuclei.nuclear), nuclei.nuclear)
+    margins = {part: whole.part(part).strings.dictionary_encode() for part in ("onset", "coda")}
+    return pa.table({**margins, "word": word_hashes(whole.words)}).filter(whole.has_nucleus)
 
 
-_ENGLISH = parse_clusters(_ENGLISH_CLUSTERS.split(","))
+@dataclass(frozen=True)
+class Margins:
+    """How many distinct words begin with each onset, and end with each coda."""
+
+    initial: Counter[Cluster]
+    final: Counter[Cluster]
+
+    @classmethod
+    def of(cls, word_margins: pa.Table) -> "Margins":
+        types = word_margins.take(first_rows(distinct(word_margins["word"])[1]))
+
+        def counted(part: str) -> Counter[Cluster]:
+            texts, counts = sum_by(types[part].cast(pa.string()), np.ones(len(types)))
+            clusters = (tuple(text.split()) for text in texts.to_pylist())
+            return Counter(dict(zip(clusters, map(int, counts), strict=True)))
+
+        return cls(counted("onset"), counted("coda"))
+
+    @property
+    def floor(self) -> int:
+        """How many words an onset must begin, so that Mbeki does not give nu.mber."""
+        return max(MIN_WORDS, math.ceil(MIN_SHARE * self.initial.total()))
+
+    def common(self, floor: int) -> set[Cluster]:
+        return {onset for onset, count in self.initial.items() if onset and count >= floor}
 
 
-@cache
-def english_name(consonant: str) -> str:
-    """The ARPABET name of a consonant that the English rules mention, from ARPABET or IPA."""
-    return _ENGLISH_IPA.get(appearance(consonant).rstrip("ʰ"), consonant)
-
-
-def english(cluster: Cluster) -> bool:
-    names = tuple(map(english_name, cluster))
-    return names != ("NG",) if len(names) == 1 else names in _ENGLISH
-
-
-def english_tokens(words: Corpus, name: str) -> Mask:
-    return words.tokens_in(each for each in words.segments if english_name(each) == name)
+def longest(is_legal: Legality) -> Division:
+    """Onset maximization."""
+    return lambda cluster: next(
+        (size for size in range(len(cluster), 0, -1) if is_legal(cluster[-size:])), 0
+    )
 
 
 def listed(onsets: Collection[Cluster]) -> Legality:
@@ -59,41 +68,60 @@ def listed(onsets: Collection[Cluster]) -> Legality:
     return lambda cluster: cluster in onsets or (len(cluster) == 1 and not has_singles)
 
 
-def initial_onsets(words: Corpus, nuclear: Mask) -> pa.Table:
-    """Each word's onset, and a hash to tell the word from others without keeping it."""
-    whole = Syllables(words, np.zeros_like(nuclear), nuclear)
-    onsets = whole.part("onset").strings.dictionary_encode()
-    return pa.table({"onset": onsets, "word": word_hashes(words)}).filter(whole.has_nucleus)
-
-
-def common(initial: pa.Table, floor: int | None) -> set[Cluster]:
-    """The `initial_onsets` that begin at least `floor` distinct words."""
-    types = initial["onset"].take(first_rows(distinct(initial["word"])[1])).cast(pa.string())
-    texts, counts = sum_by(types, np.ones(len(types)))
-    floor = floor or max(MIN_WORDS, math.ceil(MIN_SHARE * len(types)))
-    return parse_clusters(texts.filter(counts >= floor).to_pylist())
-
-
 def induced(initial: Collection[Cluster]) -> Legality:
     """One consonant between vowels is an onset even if it begins no word, as Spanish ɾ is.
 
     The exception is ŋ, which many languages keep to codas.
     """
-    return lambda cluster: (
-        cluster in initial or (len(cluster) == 1 and english_name(cluster[0]) != "NG")
+    return lambda cluster: cluster in initial or (len(cluster) == 1 and cluster[0] not in _ENG)
+
+
+def weighed(margins: Margins, manners: Manners) -> Division:
+    """The division whose onset begins, and whose coda ends, the most words, as a product.
+
+    Words are counted by the manners of those consonants, so that Spanish βɾ, which begins no
+    word, is judged with pɾ. For a.tra against at.ra, that sets the words in obstruent + liquid
+    times those that end in a vowel, against the words in a liquid times those that end in an
+    obstruent. French prefers the first, and Estonian the second.
+    """
+    initial, final = Counter[Shape](), Counter[Shape]()
+    for by_shape, counts in (initial, margins.initial), (final, margins.final):
+        for cluster, count in counts.items():
+            by_shape[shape_of(cluster, manners)] += count
+    floor = margins.floor
+    may_begin = induced(margins.common(floor))
+
+    def is_possible(coda: Cluster, onset: Cluster, shape: Shape) -> bool:
+        if not may_begin(onset[:1]) or (len(onset) > 1 and onset[0][0] == onset[1][0]):
+            return False  # ŋ, or a geminate such as t t͡s
+        if _is_natural(shape):  # if at.ra, then ast.ra
+            return not coda or onset_size(onset) == len(onset)
+        # The s of sp stands outside the syllable at a word's start; a vowel takes it as a coda.
+        return initial[shape] >= floor and (bool(coda) or shape[0] != SIBILANT)
+
+    def weight(coda: Cluster, onset: Cluster) -> float:
+        shape = shape_of(onset, manners)
+        if not is_possible(coda, onset, shape):
+            return 0
+        # Where words are few, sonority decides: a natural onset counts as seen once more, and any
+        # coda as a fraction.
+        beginning = initial[shape] + _is_natural(shape)
+        return beginning * (final[shape_of(coda, manners)] + 0.5 ** len(coda))
+
+    def onset_size(cluster: Cluster) -> int:
+        weights = [weight(cluster[:at], cluster[at:]) for at in range(len(cluster))]
+        return len(cluster) - weights.index(max(weights)) if any(weights) else 0
+
+    return onset_size
+
+
+def _is_natural(shape: Shape) -> bool:
+    """One consonant, or several that rise in sonority to liquids and glides."""
+    return rises(shape, to=(LIQUID, GLIDE))
+
+
+def after_long(division: Division, long: Collection[str]) -> Division:
+    """A long consonant closes the syllable before it, so an onset can only follow it."""
+    return lambda cluster: min(
+        [division(cluster), *(size for size, each in enumerate(cluster[::-1]) if each in long)]
     )
-
-
-def rising(features: Features) -> Legality:
-    """Sonority must rise, on the scale obstruent < nasal < liquid < glide."""
-
-    def having(value: int, name: str, by_default: bool) -> Mask:
-        with suppress(DataError):
-            return np.asarray(features.values[:, features.index(name)] == value)
-        return np.full(len(features.segments), by_default)
-
-    sonorant = features.values[:, features.index("sonorant")] > 0
-    approximant = sonorant & ~having(1, "nasal", False)
-    glide = approximant & having(-1, "consonantal", False) & having(1, "high", True)
-    level = dict(zip(features.segments, np.sum([sonorant, approximant, glide], 0), strict=True))
-    return lambda cluster: all(level[first] < level[second] for first, second in pairwise(cluster))

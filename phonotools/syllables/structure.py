@@ -1,5 +1,6 @@
 """Words divided into syllables, and syllables into onset, nucleus and coda."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,10 @@ import numpy as np
 
 from phonotools.dictionaries.rewriting import STRIPPERS
 from phonotools.phonology.corpus import Corpus
-from phonotools.streams.arrays import Ints, Mask, count_before
+from phonotools.phonology.segments import split_segments
+from phonotools.streams.arrays import Ints, Mask, count_before, offsets_of, ranges
+
+Cluster = tuple[str, ...]
 
 BOUNDARY = "."
 ROLES = ("?", "C", "O", "N")  # in a syllable with no nucleus; coda; onset; nucleus
@@ -73,6 +77,16 @@ def cut(words: Corpus, places: Ints) -> Corpus:
     offsets = np.sort(np.concatenate([words.offsets, places]), kind="stable")
     pieces = np.diff(np.searchsorted(places, words.offsets)) + 1
     return Corpus(words.segments, words.values, offsets, np.repeat(words.counts, pieces))
+
+
+def spans(words: Corpus, starts: Ints, ends: Ints) -> Corpus:
+    """The tokens from each start up to its end, as words."""
+    values = words.values.take(ranges(starts, ends - starts))
+    return Corpus(words.segments, values, offsets_of(ends - starts), np.ones(len(starts)))
+
+
+def parse_clusters(texts: Iterable[str]) -> set[Cluster]:
+    return {tuple(split_segments(text)) for text in texts} - {()}
 
 
 def word_starts(words: Corpus) -> Mask:

@@ -21,7 +21,7 @@ from phonotools.phonology.tiers import PREFIX, Tier, parse_vowels, vowels_among
 from phonotools.streams.arrays import sum_by
 from phonotools.streams.stream import Stream
 from phonotools.syllables.columns import COLUMNS, syllables_of, with_checked_syllables
-from phonotools.syllables.nuclei import Sounds
+from phonotools.syllables.sounds import Sounds
 from phonotools.syllables.structure import BOUNDARY, Syllables, quality
 
 
