@@ -5,29 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.prosody import is_diphthong
-from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct
 from phonotools.syllables.structure import quality, word_starts
 
-ALL = "all"
 NON_SYLLABIC = "\u032f\u0311"
-
-
-def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
-    """Read `a i,a u`, longest first; None stands for all runs of vowels."""
-    if text == ALL:
-        return None
-    listed = [split_segments(each) for each in (text.split(",") if isinstance(text, str) else text)]
-    for each in listed:
-        if len(each) < 2:
-            raise UsageError(
-                f"the diphthong '{' '.join(each)}' is not several segments; "
-                f"write --diphthongs 'a i,a u', or {ALL}"
-            )
-    return sorted(listed, key=len, reverse=True)
 
 
 class Nuclei:

@@ -10,7 +10,7 @@ from phonotools.dictionaries.reading import Listed, read_items
 from phonotools.messages import DataError, UsageError, check_choice, listing, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features
-from phonotools.phonology.prosody import written_prosody
+from phonotools.phonology.prosody import parse_diphthongs, written_prosody
 from phonotools.phonology.segments import split_segments
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.phonology.words import as_words, map_words, read_ahead
@@ -18,7 +18,6 @@ from phonotools.streams.columns import Column, locate, texts
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 from phonotools.syllables.columns import with_checked_syllables
-from phonotools.syllables.nuclei import parse_diphthongs
 from phonotools.syllables.structure import Cluster, parse_clusters
 from phonotools.syllables.syllabifier import METHODS, Rules, Syllabifier
 from phonotools.syllables.tables import row_for_each_syllable, with_syllables

@@ -1,5 +1,6 @@
 """The Sequence-Wise Generalization learner (Payne 2024)."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby, product
 from typing import Any
@@ -17,6 +18,9 @@ from phonotools.phonology.tiers import MARGINS
 from phonotools.streams.arrays import Ints, distinct, distinct_sorted, sum_by
 
 MAX_SEQUENCES = 50_000
+# A nucleus this much rarer than the commonest comes from a few loans or slips. English OY, the
+# rarest that Payne counts, is at 0.015.
+STRAY_RATIO = 0.01
 _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 
 Rows = dict[tuple[str, ...], dict[str, Any]]
@@ -69,8 +73,8 @@ def learn(
         counts = np.array(columns["observed"])
         if counts[np.array(columns["status"]) == MARGINAL].sum() > counts.sum() / 2:
             warn(
-                f"most syllables have a marginal {part}: the words are few, or rare vowels raise "
-                "the threshold; merge those with pt-read --map or --strip"
+                f"most syllables have a marginal {part}: the words are few, or a narrow "
+                "transcription has many nuclei; merge those with pt-read --map or --strip"
             )
     return syllables.grammar(tables, settings=settings, features=features, tree=tree)
 
@@ -99,7 +103,10 @@ def _features(lexicon: Lexicon, syllables: TrainingSyllables, needed: bool) -> F
 
 
 def _nuclei(lexicon: Lexicon, syllables: TrainingSyllables) -> tuple[list[str], Ints]:
-    """The nuclei, and each syllable's place among them or -1. An onglide makes no new one."""
+    """The nuclei that test a margin, and each syllable's place among them, or -1.
+
+    An onglide makes no new nucleus. Strays are left out, as hardly any margin could meet them.
+    """
     found, places = distinct(syllables.parse.part("nucleus").strings)
     chart = features_for(syllables.vowels, find_notation(lexicon.inventory))
     consonants = {*syllables.consonants, *chart.members(Bundle(((-1, "syllabic"),)))}
@@ -107,18 +114,27 @@ def _nuclei(lexicon: Lexicon, syllables: TrainingSyllables) -> tuple[list[str], 
     for nucleus in (each.split() for each in found.to_pylist()):
         first = next((i for i, each in enumerate(nucleus) if each not in consonants), 0)
         heads.append(" ".join(nucleus[first:]))
-    number = {name: i for i, name in enumerate(sorted(set(heads) - {""}))}
+    counts = Counter[str]()
+    for head, count in zip(heads, np.bincount(places).tolist(), strict=True):
+        counts[head] += count
+    del counts[""]
+    strays = {head for head in counts if counts[head] < STRAY_RATIO * max(counts.values())}
+    if strays:
+        note(f"the rare nuclei {listing(sorted(strays), 12, ', ')} are licit, but test nothing")
+    number = {name: i for i, name in enumerate(sorted(counts.keys() - strays))}
     return list(number), np.array([number.get(head, -1) for head in heads]).take(places)
 
 
 def _tested(syllables: TrainingSyllables, part: str, nucleus: Ints, nuclei: int) -> Rows:
     """Each attested onset or coda with M, the number of its nuclei, and its own verdict."""
     margins = syllables.parse.part(part)
+    if part == "coda":  # a syllable with no nucleus is all onset
+        has_nucleus = syllables.parse.part("nucleus").lengths > 0
+        margins, nucleus = margins.take(has_nucleus), nucleus[has_nucleus]
     found, places = distinct(margins.strings)
     if len(found) > MAX_SEQUENCES:
         raise DataError(f"there are over {MAX_SEQUENCES:,} distinct {part}s; check the vowels")
-    counts = margins.counts * ((nucleus >= 0) | (part == "onset"))
-    observed = rounded(sum_by(margins.strings, counts)[1]).tolist()
+    observed = rounded(sum_by(margins.strings, margins.counts)[1]).tolist()
     pairs = distinct_sorted((places.astype(np.int64) * nuclei + nucleus)[nucleus >= 0])
     partners = np.bincount(pairs // nuclei, minlength=len(found)).tolist()
     return {
@@ -128,7 +144,6 @@ def _tested(syllables: TrainingSyllables, part: str, nucleus: Ints, nuclei: int)
             "M": m,
         }
         for text, count, m in zip(found.to_pylist(), observed, partners, strict=True)
-        if m or part == "onset"
     }
 
 
