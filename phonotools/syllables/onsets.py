@@ -18,6 +18,7 @@ Legality = Callable[[Cluster], bool]
 Division = Callable[[Cluster], int]  # the size of the onset
 
 MIN_WORDS, MIN_SHARE = 2, 0.001
+FEW_WORDS = 10  # too few to show that a language has no clusters
 _ENG = ("ŋ", "NG")
 
 
@@ -88,7 +89,7 @@ def weighed(margins: Margins, manners: Manners) -> Division:
     for by_shape, counts in (initial, margins.initial), (final, margins.final):
         for cluster, count in counts.items():
             by_shape[shape_of(cluster, manners)] += count
-    floor = margins.floor
+    floor, doubt = margins.floor, FEW_WORDS / (FEW_WORDS + margins.initial.total())
     may_begin = induced(margins.common(floor))
 
     def is_possible(coda: Cluster, onset: Cluster, shape: Shape) -> bool:
@@ -103,10 +104,9 @@ def weighed(margins: Margins, manners: Manners) -> Division:
         shape = shape_of(onset, manners)
         if not is_possible(coda, onset, shape):
             return 0
-        # Where words are few, sonority decides: a natural onset counts as seen once more, and any
-        # coda as a fraction.
-        beginning = initial[shape] + _is_natural(shape)
-        return beginning * (final[shape_of(coda, manners)] + 0.5 ** len(coda))
+        # What was never seen still counts a little, or sonority could not decide among few words.
+        beginning = initial[shape] + (1 if len(onset) == 1 else doubt * _is_natural(shape))
+        return beginning * (final[shape_of(coda, manners)] + 0.1 ** len(coda))
 
     def onset_size(cluster: Cluster) -> int:
         weights = [weight(cluster[:at], cluster[at:]) for at in range(len(cluster))]

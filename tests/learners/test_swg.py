@@ -1,6 +1,7 @@
 """Payne's learner and gross status: her slides' figures, and scoring against brute force."""
 
 import random
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -85,6 +86,23 @@ def test_segments_with_equal_features_answer_for_themselves(tmp_path):
     assert scored(["p a", "t a", "b a"], grammar) == [1, 0.5, 0.5]
 
 
+def test_stray_vowels_do_not_raise_the_threshold():
+    words = [" ".join(each) for each in product("ptkmn", "aeiou", "ptkmn", "aeiou")]
+    grammar = pt.learn(
+        [*words, *(f"t {vowel}" for vowel in "yøœɨɯ"), "f y l"], "swg", segmental=True
+    )
+    rows = rows_of(grammar)
+    assert [rows["p"][name] for name in ("status", "M", "N")] == ["licit", 5, 5]
+    assert scored(["p ø", "f a", "t a l"], grammar) == [1, 0.5, 1]
+    assert scored(["t a l"], pt.learn([*words, "f y l"], "swg", parts="coda")) == [0.5]
+
+
+def test_italian_onsets():
+    words = pt.read(public("CUNY-CL/wikipron/data/scrape/tsv/ita_latn_broad.tsv"), "wikipron")
+    rows = rows_of(pt.learn(words, "swg"))
+    assert {(rows[each]["status"], rows[each]["N"]) for each in "pkmlr"} == {("licit", 7)}
+
+
 def test_stress_and_tone_make_no_new_nucleus():
     grammar = pt.learn(["t á", "t à", "ˈ k a ˥", "t i"], "swg")
     assert set(rows_of(grammar, "nucleus")) == {"a", "i"}
@@ -150,6 +168,7 @@ def test_refusals():
 def test_english_onsets(english):
     words, swg, gross = english
     rows = rows_of(swg)
+    assert rows["S"]["N"] == 15
     partners = [rows[f"S {each}"]["M"] for each in ("P", "T", "L", "K", "N", "W", "M", "F", "V")]
     published = [15, 14, 14, 13, 13, 13, 10, 2, 1]  # slide 58, from another lexicon
     assert np.abs(np.subtract(partners, published)).max() <= 1

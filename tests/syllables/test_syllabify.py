@@ -49,17 +49,119 @@ def test_roles_and_a_row_for_each_syllable(sh):
     assert [row["roles"] for row in wide.rows] == ["O N C O N N", "", "? ?"]
     assert "no vowel in 1 of 3 words" in wide.err
     assert sh("pt-syllabify --long | cut -f 2-", words).out.splitlines() == [
-        "id\tposition\tsyllable\tonset\tnucleus\tcoda",
-        "007\t1\tR EH1 S\tR\tEH1\tS",
-        "007\t2\tK Y UW0\tK\tY UW0\t",
-        "blank\t1\t\t\t\t",
-        "NA\t1\tHH M\tHH M\t\t",
+        "id\tposition\tsyllable\tonset\tnucleus\tcoda\tstress\ttone\tweight",
+        "007\t1\tR EH1 S\tR\tEH1\tS\t1\t\theavy",
+        "007\t2\tK Y UW0\tK\tY UW0\t\t0\t\tlight",
+        "blank\t1\t\t\t\t\t\t\t",
+        "NA\t1\tHH M\tHH M\t\t\t\t\t",
     ]
+
+
+@pytest.mark.parametrize(
+    ("word", "column", "expected"),
+    [
+        ("ˌ k a t a ˈ p u l t a", "stress", "2 0 1 0"),
+        ("k á t a", "stress", "1 0"),
+        ("b a t ˦˥ a n ˧˧", "tone", "˦˥ ˧˧"),
+        ("b á t à l á n a", "tone", "H L H 0"),
+        ("b á t à l á", "stress", ""),
+        (
+            "t a t aː t a n t ai t a ɪ̯ t i̯ a t n̩",
+            "weight",
+            "light heavy heavy heavy heavy light light",
+        ),
+        ("f a tː o", "weight", "heavy light"),
+        ("B AY1 T AH0", "weight", "heavy light"),
+    ],
+)
+def test_the_prosody_of_each_syllable(word, column, expected):
+    assert " ".join(pt.syllabify([word], long=True)[column].to_pylist()).strip() == expected
+
+
+def words_with(initial, final):
+    """Twenty words for each of these onsets with each of these codas."""
+    middles = [" ".join(each) for each in product("aeiou", "tkmn", "a")]
+    return [" ".join(each).strip() for each in product(initial, middles, final)]
+
+
+def test_the_default_weighs_initial_onsets_against_final_codas():
+    tests = ["a t r a", "a s t r a", "a ð̞ r a", "a r j a"]
+    open_syllables = words_with(["p r", "b j", "r", "t"], ["", "s"])
+    assert divided(tests + open_syllables)[:4] == [
+        "a . t r a",
+        "a s . t r a",
+        "a . ð̞ r a",
+        "a . r j a",
+    ]
+    closed = words_with(["p r", "r", "l", "j"], ["", "t", "k", "r", "s t"])
+    assert divided(tests + closed)[:4] == ["a t . r a", "a s t . r a", "a ð̞ . r a", "a r . j a"]
+
+
+def test_a_language_with_neither_clusters_nor_liquids_at_the_start_splits_them():
+    assert divided(["a p l a", *words_with(["t", "k"], ["", "n", "r", "k"])])[0] == "a p . l a"
+
+
+def test_onsets_that_do_not_rise_must_begin_words():
+    tests = ["a m b a", "a s t a", "a r s t a", "a t t a", "a l ɣ̞ a", "a p ʁ a"]
+    assert divided(tests + words_with(["m b", "s t", "t t", "t"], ["", "r"]))[:6] == [
+        "a . m b a", "a s . t a", "a r . s t a", "a t . t a", "a l . ɣ̞ a", "a . p ʁ a",
+    ]  # fmt: skip
+    assert divided(["a m b a", "m b e k i"])[0] == "a m . b a"
+
+
+def test_korean():
+    expected = ["h a̠ k̚ . k͈ j o", "sʰ a̠ . ɡ w a̠", "j ʌ ŋ . j a̠ ŋ"]
+    assert divided(undotted(expected)) == expected
+    lines = public("CUNY-CL/wikipron/data/scrape/tsv/kor_hang_narrow.tsv").read_text("utf-8")
+    words = [line.split("\t")[1] for line in lines.splitlines() if "~" not in line]
+    assert divided(undotted(expected) + words)[:3] == expected
+    codas = pt.syllabify(words, long=True)["coda"].to_pylist()
+    assert sum(" " in coda for coda in codas) <= 0.002 * len(codas)
+
+
+@pytest.mark.parametrize("onsets", [None, "lexicon", "sonority"])
+def test_a_long_consonant_closes_the_syllable_before_it(onsets):
+    expected = ["f a tː . o", "a tː . r a", "a r kː . a", "tː r a", "tː r i"]
+    assert divided(undotted(expected), onsets=onsets) == expected
+
+
+def test_like_follows_clusters_and_then_their_manners():
+    like = ["a . s t a", "i . s t i", "u s . t u", "a s . k a", "o . s p o", "a p . r a", "a n . a"]
+    expected = [
+        "o . s t o",
+        "o s . k o",
+        "o . ʃ k o",
+        "o k . l o",
+        "o n . o",
+        "o . m o",
+        "o l . t o",
+    ]
+    assert divided(undotted(expected), like=like) == expected
+
+
+def test_like_learns_nuclei():
+    like = ["k a i . t a", "m a i", "t a . i", "p a . í s", "k i . a", "p r . v i", "t r . n a"]
+    expected = ["t a i . k a", "t a . í . k a", "t i . a", "k r . t a", "t a . u"]
+    assert divided(undotted(expected), like=like) == expected
+
+
+def test_test_items_get_the_lexicons_division(sh, tmp_path):
+    lexicon = ["a t r a", *words_with(["r", "l"], ["", "t", "k"])]
+    (tmp_path / "lexicon.txt").write_text("\n".join(lexicon))
+    script = (
+        "pt-syllabify lexicon.txt > divided.tsv; echo 'o p l o' | pt-syllabify --like divided.tsv"
+    )
+    assert sh(script).rows[0]["syllables"] == "o p . l o" != divided(["o p l o"])[0]
 
 
 def test_onsets_from_the_lexicon_have_a_floor():
     words = ["n u m b e r", "a t r a", "p e ɾ o", "a ŋ a", "t r a", "t r i", *["m b e k i"] * 3]
-    assert divided(words)[:4] == ["n u m . b e r", "a . t r a", "p e . ɾ o", "a ŋ . a"]
+    assert divided(words, onsets="lexicon")[:4] == [
+        "n u m . b e r",
+        "a . t r a",
+        "p e . ɾ o",
+        "a ŋ . a",
+    ]
     assert divided(words, floor=1)[0] == "n u . m b e r"
 
 
@@ -71,7 +173,7 @@ def test_the_floor_rises_with_the_lexicon():
 
 
 def test_the_lexicon_is_read_to_its_end():
-    assert divided(["a t r a"] * 40_000 + ["t r a", "t r i"])[0] == "a . t r a"
+    assert divided(["a m b a"] * 40_000 + ["m b a", "m b i"])[0] == "a . m b a"
 
 
 def test_onsets_from_a_list_or_from_sonority():
@@ -87,6 +189,8 @@ def test_onsets_from_a_list_or_from_sonority():
         ({}, ["k a . i . t a", "b ʌ . t n̩", "k ai̯ . t a", "m a ˥ . t a ˩"]),
         ({"diphthongs": "a i,a j"}, ["k a i . a", "k á i", "k i . a", "k a . j a"]),
         ({}, ["b a ʊ̯ . ɐ", "a . p i̯ e"]),
+        ({}, ["t a ɪ . m ə", "b i . ɪ ŋ"]),
+        ({"vowels": "a e i í", "diphthongs": "a i"}, ["p a . í s", "b a i . l e", "b á i . l e"]),
         ({"diphthongs": "a a"}, ["a a . a a . a"]),
         ({"diphthongs": "all"}, ["k a i a . t a"]),
         ({"syllabic": "r l"}, ["v l . k a", "k r . m i l", "v i . t r"]),
@@ -107,13 +211,30 @@ def test_given_boundaries_stand():
     assert divided(["a t ˈ a", "a ˈ i"]) == ["a . t ˈ a", "a . ˈ i"]  # the marks are on vowels
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["b ʊ k # . ɪ t", "t a _ . s t a", "a . t + a"],
+        ["t a n ⁵⁵ . a ³¹", "b a t ˦˥ . a n ˧˧", "m a i ˥ . s t a u ˩"],
+        ["t a ⁵⁵ . a i ³¹"],
+        ["m a ˥ n . t a ˩ . i ˥", "t a ˩ n"],  # the tones stand by their vowels
+    ],
+)
+def test_word_boundaries_and_tones_divide(expected):
+    assert divided(undotted(expected)) == expected
+
+
+def test_a_slip_does_not_undo_a_divided_dictionary():
+    assert divided(["k a i . t a"] * 60 + ["a t a"])[-2:] == ["k a i . t a", "a . t a"]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_nothing_is_lost_or_reordered(seed):
     choose = random.Random(seed)
-    tokens = ["a", "i", "ɪ", "s", "t", "r", "j", "ŋ", "˥", "ˈ", "+", "."][: 8 + seed % 5]
+    tokens = ["a", "i", "ɪ", "s", "t", "r", "j", "ŋ", "˥", "ˈ", "+", "."][: 12 - seed % 4]
     words = [" ".join(choose.choices(tokens, k=choose.randrange(9))) for _ in range(300)]
     options = {
-        "onsets": ["english", "lexicon", "sonority", ["s t"]][seed % 4],
+        "onsets": ["english", "lexicon", "sonority", ["s t"], None][seed % 5],
         "diphthongs": ["a i,a j,i i", "all", ()][seed % 3],
         "syllabic": "r" * (seed % 2),
     }
@@ -126,7 +247,7 @@ def test_nothing_is_lost_or_reordered(seed):
         sounds = [each for each in row["syllable"].split() if each not in "˥ˈ+"]
         assert f"{row['onset']} {row['nucleus']} {row['coda']}".split() == sounds
         assert not {"a", "i", "ɪ"} & {*row["onset"].split(), *row["coda"].split()}
-        assert row["nucleus"] or {".", "ˈ"} & set(row["form"]) or row["position"] == 1
+        assert row["nucleus"] or {".", "ˈ", "˥"} & set(row["form"]) or row["position"] == 1
 
 
 @pytest.mark.parametrize(
@@ -136,7 +257,10 @@ def test_nothing_is_lost_or_reordered(seed):
         ({"onsets": "sonorty"}, pt.UsageError, "sonority"),
         ({"onsets": "english", "floor": 2}, pt.UsageError, "--floor"),
         ({"diphthongs": "ai,au"}, pt.UsageError, "'a i,a u'"),
-        ({"vowels": "a", "features": "ipa"}, pt.UsageError, "drop one"),
+        ({"vowels": "a", "features": "ipa", "onsets": "lexicon"}, pt.UsageError, "drop one"),
+        ({"like": ["k a . t a"], "onsets": "sonority"}, pt.UsageError, "drop --onsets"),
+        ({"like": ["k a t a"]}, pt.DataError, "no word is divided"),
+        ({"like": ["K AA1 . T AH0"]}, pt.DataError, "one notation"),
         ({"vowels": "a", "onsets": ["tr", "kr"]}, pt.DataError, "spaces between"),
     ],
 )
@@ -156,7 +280,7 @@ def test_all_of_cmudict():
 def test_the_lexicon_is_all_the_batches_and_each_word_counts_once(monkeypatch):
     monkeypatch.setattr("phonotools.streams.stream.BATCH_ROWS", 2)
     words = ["a p l a", "a t r a", "p l a", "t r a", "t r a", "i", "p l i"]
-    assert divided(words)[:2] == ["a . p l a", "a t . r a"]
+    assert divided(words, onsets="lexicon")[:2] == ["a . p l a", "a t . r a"]
     with pytest.raises(pt.DataError, match="%") as raised:
         divided([*words, "a %"])
     assert raised.value.line == 8
