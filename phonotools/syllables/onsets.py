@@ -11,7 +11,17 @@ import pyarrow as pa
 from phonotools.phonology.hashing import word_hashes
 from phonotools.streams.arrays import distinct, first_rows, sum_by
 from phonotools.syllables.nuclei import Nuclei
-from phonotools.syllables.sonority import GLIDE, LIQUID, SIBILANT, Manners, Shape, rises, shape_of
+from phonotools.syllables.sonority import (
+    GLIDE,
+    LIQUID,
+    NASAL,
+    OBSTRUENT,
+    SIBILANT,
+    Manners,
+    Shape,
+    rises,
+    shape_of,
+)
 from phonotools.syllables.structure import Cluster, Syllables
 
 Legality = Callable[[Cluster], bool]
@@ -89,6 +99,11 @@ def weighed(margins: Margins, manners: Manners) -> Division:
     for by_shape, counts in (initial, margins.initial), (final, margins.final):
         for cluster, count in counts.items():
             by_shape[shape_of(cluster, manners)] += count
+    # A language that has consonant + glide has it with any manner, though some begin few words.
+    with_glide = [(first, GLIDE) for first in (SIBILANT, OBSTRUENT, NASAL, LIQUID)]
+    pooled = sum(initial[shape] for shape in with_glide)
+    for shape in with_glide:
+        initial[shape] = pooled
     floor, doubt = margins.floor, FEW_WORDS / (FEW_WORDS + margins.initial.total())
     may_begin = induced(margins.common(floor))
 

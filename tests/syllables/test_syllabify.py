@@ -114,7 +114,8 @@ def test_korean():
     assert divided(undotted(expected)) == expected
     lines = public("CUNY-CL/wikipron/data/scrape/tsv/kor_hang_narrow.tsv").read_text("utf-8")
     words = [line.split("\t")[1] for line in lines.splitlines() if "~" not in line]
-    assert divided(undotted(expected) + words)[:3] == expected
+    expected += ["s ʌ ŋ . m j ʌ ŋ", "m u . ɾ j o"]
+    assert divided(undotted(expected) + words)[:5] == expected
     codas = pt.syllabify(words, long=True)["coda"].to_pylist()
     assert sum(" " in coda for coda in codas) <= 0.002 * len(codas)
 
