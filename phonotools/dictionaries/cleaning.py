@@ -1,5 +1,6 @@
-"""The rows that do not belong in a lexicon, and why."""
+"""From words to a lexicon: one spelling for each sound, and no rows that do not belong."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 
@@ -7,15 +8,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from phonotools.dictionaries.rewriting import STRIPPERS
+from phonotools.dictionaries.rewriting import STRIPPERS, Rewriter
+from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached
 from phonotools.messages import listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
 from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
 from phonotools.phonology.words import with_forms
 from phonotools.streams.arrays import Ints, Mask, distinct, first_rows
-from phonotools.streams.columns import with_column
-from phonotools.streams.stream import Batch
+from phonotools.streams.columns import texts, with_column
+from phonotools.streams.stream import Batch, Stream
 
 KEPT = ""
 NOISES = ("spn", "sil", "nsn", "SPN", "SIL", "NSN")  # the entries of speech recognisers
@@ -33,7 +35,39 @@ def default_min_count(words: int) -> float:
     return float(np.sqrt(words) / 20)
 
 
-class Sifting:
+def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
+    """Mend the forms, and tell the rewriter how to respell their segments."""
+    whole = words.collect()
+    with whole.locating():
+        forms = with_diacritics_attached(Corpus.of(whole.table["form"]).strings)
+        stripped = rewriter.stripped(Corpus.of(forms).check_limits())
+    rewriter.tidy = tidy_spellings(stripped, [each.casefold() for each in _spellings(whole, spelt)])
+    whole = replace(whole, table=with_forms(whole.table, forms))
+    return replace(words, first=whole, rest=(), trusted=True)
+
+
+def sifted(
+    words: Stream, spelt: int | None, clean: bool, min_count: int | None, left_out: bool
+) -> Stream:
+    """The rows that `clean`, or else `min_count`, keeps; or those that it leaves out."""
+    whole = words.collect()
+    sifting = _Sifting(whole, _spellings(whole, spelt))
+    if clean:
+        sifting.clean(min_count)
+    else:
+        sifting.leave_out_rare(min_count or 0)
+    sifting.report("--clean" if clean else "--min-count")
+    return replace(words, first=sifting.left_out() if left_out else sifting.kept(), rest=())
+
+
+def _spellings(words: Batch, column: int | None) -> list[str]:
+    """What tells which rows are of one word: the spelling, or else the line that they came from."""
+    spelt = [""] * len(words.lines) if column is None else texts(words.table[column]).to_pylist()
+    pairs = zip(spelt, words.lines.tolist(), strict=True)
+    return [unicodedata.normalize("NFD", each.strip()) or str(line) for each, line in pairs]
+
+
+class _Sifting:
     """A whole table of words, with the reason for each row that has been left out."""
 
     def __init__(self, batch: Batch, spellings: list[str]) -> None:

@@ -1,7 +1,6 @@
 """From a dictionary or word list as people keep it to a table of words."""
 
 import os
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -17,12 +16,11 @@ from phonotools.dictionaries.choosing import (
     read_items,
 )
 from phonotools.dictionaries.cldf import find_forms, one_language
-from phonotools.dictionaries.cleaning import Sifting, unclassified
+from phonotools.dictionaries.cleaning import sifted, tidied, unclassified
 from phonotools.dictionaries.formats import DICTIONARIES
 from phonotools.dictionaries.notations import NOTATIONS
 from phonotools.dictionaries.rewriting import Rewriter
 from phonotools.dictionaries.segmenting import METHODS, refuse_foreign
-from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached
 from phonotools.dictionaries.transcriptions import (
     APOSTROPHES,
     find_delimiter,
@@ -36,9 +34,9 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.header import refuse_counts_in_words
 from phonotools.phonology.segments import split_segments
 from phonotools.phonology.words import as_stream, as_words, form_column, map_words, with_forms
-from phonotools.streams.columns import Column, find_column, locate, short_name, texts
+from phonotools.streams.columns import Column, find_column, locate, short_name
 from phonotools.streams.reader import Tabular
-from phonotools.streams.stream import Batch, Stream
+from phonotools.streams.stream import Stream
 
 FORMATS = ("table", *DICTIONARIES, "cldf")
 MAY_BE_UNSPLIT = ("dictionary", "wikipron")
@@ -95,10 +93,8 @@ def read_words(
             segmented=segmented or splitting,
         )  # fmt: skip
         if cldf:
-            stream, spelling = (
-                one_language(stream, cldf, language),
-                spelling or cldf.spelling_in(stream),
-            )
+            spelling = spelling or cldf.spelling_in(stream)
+            stream = one_language(stream, cldf, language)
     if splitting or rename or strip or clean:
         _refuse_tiers(stream)
 
@@ -132,12 +128,12 @@ def read_words(
         stream = stream.map(segmenter(sample_of(stream), segment, listed, notation, apostrophe))
 
     if clean:
-        stream = _tidied(stream, rewriter, spelt)
+        stream = tidied(stream, rewriter, spelt)
     stream = _rewritten(stream, rewriter, listed if is_ipa else None, clean)
     if unique and not clean:
         stream = first_of_each(stream, stream.names.index("form"), "--unique")
     if clean or min_count is not None:
-        stream = _sifted(stream, spelt, clean, min_count, left_out)
+        stream = sifted(stream, spelt, clean, min_count, left_out)
     return counted_once(stream) if unique or clean else stream
 
 
@@ -148,12 +144,10 @@ def _check_options(options: Mapping[str, object]) -> None:
     for name in given & choices.keys():
         check_choice(f"--{name}", str(options[name]), choices[name])
     may_be_ipa = options["segment"] == "ipa" or format in MAY_BE_UNSPLIT
+    uses_spelling = given & {"only", "first_variant", "clean"}
     needs = {
         "language": ("--from cldf", format == "cldf"),
-        "spelling": (
-            "--only, --first-variant or --clean",
-            given & {"only", "first_variant", "clean"},
-        ),
+        "spelling": ("--only, --first-variant or --clean", uses_spelling),
         "left_out": ("--clean or --min-count", given & {"clean", "min_count"}),
         "apostrophe": ("--segment ipa", may_be_ipa and "notation" not in given),
     }
@@ -164,19 +158,16 @@ def _check_options(options: Mapping[str, object]) -> None:
         raise UsageError("--notation splits the words itself; drop --segment")
     if options["delimiter"] == "":
         raise UsageError("--delimiter is empty; give a character, or use --segment chars")
-    paths = [
-        each for name in ("words", "only", "inventory") if isinstance(each := options[name], str)
-    ]
-    if paths.count("-") > 1:
+    inputs = (options[name] for name in ("words", "only", "inventory"))
+    if [each for each in inputs if isinstance(each, str)].count("-") > 1:
         raise UsageError("only one input can be stdin; name a file for the others")
-    if format in DICTIONARIES and not isinstance(options["words"], str | os.PathLike):
+    if format not in DICTIONARIES:
+        return
+    if not isinstance(options["words"], str | os.PathLike):
         raise UsageError(f"the format {format} is that of a file; give its path")
-    if format in DICTIONARIES and any(
-        options[name] is not None for name in ("sep", "header", "form", "decimal")
-    ):
-        raise UsageError(
-            f"--from {format} fixes the columns; drop --sep, --header, --decimal and --form"
-        )
+    for name in ("sep", "header", "decimal", "form"):
+        if options[name] is not None:
+            raise UsageError(f"--from {format} fixes the columns; drop --{name}")
 
 
 def _refuse_tiers(words: Stream) -> None:
@@ -193,24 +184,6 @@ def _spelling_column(words: Stream, spelling: Column | None, form: int, needed: 
         if (column := locate(words.names, name)) not in (None, form):
             return column
     return find_column(words.names, "spelling", "--spelling") if needed else None
-
-
-def _spellings(words: Batch, column: int | None) -> list[str]:
-    """What tells which rows are of one word: the spelling, or else the line that they came from."""
-    spelt = [""] * len(words.lines) if column is None else texts(words.table[column]).to_pylist()
-    pairs = zip(spelt, words.lines.tolist(), strict=True)
-    return [unicodedata.normalize("NFD", each.strip()) or str(line) for each, line in pairs]
-
-
-def _tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
-    """Mend the forms, and tell the rewriter how to respell their segments."""
-    whole = words.collect()
-    with whole.locating():
-        forms = with_diacritics_attached(Corpus.of(whole.table["form"]).strings)
-        stripped = rewriter.stripped(Corpus.of(forms).check_limits())
-    rewriter.tidy = tidy_spellings(stripped, [each.casefold() for each in _spellings(whole, spelt)])
-    whole = replace(whole, table=with_forms(whole.table, forms))
-    return replace(words, first=whole, rest=(), trusted=True)
 
 
 def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, clean: bool) -> Stream:
@@ -235,16 +208,3 @@ def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, cle
             note(f"neither IPA nor ARPABET: {listing(unknown, 20)}; see --map, --notation, --clean")
 
     return map_words(words, rewrite).finally_(report)
-
-
-def _sifted(
-    words: Stream, spelt: int | None, clean: bool, min_count: int | None, left_out: bool
-) -> Stream:
-    whole = words.collect()
-    sifting = Sifting(whole, _spellings(whole, spelt))
-    if clean:
-        sifting.clean(min_count)
-    else:
-        sifting.leave_out_rare(min_count or 0)
-    sifting.report("--clean" if clean else "--min-count")
-    return replace(words, first=sifting.left_out() if left_out else sifting.kept(), rest=())

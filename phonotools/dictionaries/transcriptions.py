@@ -24,7 +24,9 @@ MIN_EVIDENCE = 50  # so many rows must show that spaces divide syllables
 
 _VOWELS = "".join(set(LETTERS) - set(MANNER)) + "ɚɝ"
 _OBSTRUENTS = "".join(each for each in MANNER if LETTERS[each]["sonorant"] < 0) + "gʦʧ"
+_INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]")
 _ENCLOSED = r"/[^/]*/|\[[^][]*\]"
+_ALONE = re.compile(r"([^,;~/\[(⁽]*)|/([^,;~/\[(⁽]*)/")
 _OPTIONAL = r"[(⁽]([^\s()⁽⁾][\u02b0-\u036f:]*)[)⁾]"  # one sound, unlike a flag such as (en)
 
 
@@ -34,10 +36,11 @@ def with_variants(words: Stream, *, unsplit: bool, notation: str | None) -> Stre
         return words
     tilde = "" if notation else "~"
     between = rf"[,;{tilde}]|(?<=[/\]])\s*(?:or\s+)?(?=[/\[])" if unsplit else rf" [,;{tilde}] "
-    is_plain = re.compile(r"[^,;~/\[(⁽]*").fullmatch
     added = 0
 
     def variants(text: str) -> list[str]:
+        if alone := _ALONE.fullmatch(text):  # most are, and this is quick
+            return [alone[1] or alone[2] or ""]
         pieces = [each.strip() for each in re.split(between, text) if each.strip()]
         # The brackets may be around each variant, or around them all.
         if re.fullmatch(_ENCLOSED, text.strip()):
@@ -50,7 +53,7 @@ def with_variants(words: Stream, *, unsplit: bool, notation: str | None) -> Stre
     def expand(batch: Batch) -> Batch:
         nonlocal added
         forms = batch.table["form"].to_pylist()
-        each = [[form] if is_plain(form) else variants(form) for form in forms]
+        each = list(map(variants, forms))
         rows = np.repeat(np.arange(len(each)), [len(found) for found in each] or 0)
         added += len(rows) - len(each)
         batch = batch.take(rows)
@@ -135,11 +138,11 @@ def _join(runs: list[str], gap: str) -> str:
 
 def _without_controls(run: str) -> str:
     """A run without invisible characters. A zero-width joiner is a tie, if one sound results."""
-    if run.isascii():
+    if not _INVISIBLE.search(run):
         return run
     run = re.sub(f"(?<=[{_VOWELS}])\u200d(?![{_VOWELS}])", "", run)
     run = re.sub(r"(?<=.)\u200d(?=.)", ipa.TIES[0], run)
-    return re.sub("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]", "", run)
+    return _INVISIBLE.sub("", run)
 
 
 def _apostrophe_in(sample: Sequence[str]) -> str:
