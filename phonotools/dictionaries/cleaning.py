@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from phonotools.dictionaries.rewriting import STRIPPERS, Rewriter
 from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached
+from phonotools.dictionaries.transcriptions import without_invisibles
 from phonotools.messages import listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import features_for
@@ -39,7 +40,9 @@ def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
     """Mend the forms, and tell the rewriter how to respell their segments."""
     whole = words.collect()
     with whole.locating():
-        forms = with_diacritics_attached(Corpus.of(whole.table["form"]).strings)
+        raw = Corpus.of(whole.table["form"])
+        visible = raw.substitute([without_invisibles(each).split() for each in raw.segments])
+        forms = with_diacritics_attached(visible.strings)
         stripped = rewriter.stripped(Corpus.of(forms).check_limits())
     rewriter.tidy = tidy_spellings(stripped, [each.casefold() for each in _spellings(whole, spelt)])
     whole = replace(whole, table=with_forms(whole.table, forms))

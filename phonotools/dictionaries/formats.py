@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, note, shorten
-from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, is_long
+from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, is_long, is_segment
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import is_number, is_number_or_missing
 from phonotools.streams.reader import open_rows
@@ -80,7 +80,7 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
         del lines[0]
     if spaces:
         rows = _split_at_spaces(rows)
-    if rows and all(cell.lower() in _HEADINGS for cell in rows[0]):
+    if rows and len(_HEADINGS.intersection(map(str.lower, rows[0]))) > 1:
         note(f"{source.name}: skipped the header '{shorten(' '.join(rows.pop(0)))}'")
         del lines[0]
     if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
@@ -131,7 +131,7 @@ def _entry(cells: list[str], row: int) -> list[str]:
     is_numeric = is_number_or_missing if " " in "".join(rest) else is_number
     numbers = [cell for cell in rest if is_numeric(cell)]
     sounds = [cell for cell in rest if not is_numeric(cell)] or [numbers.pop()]
-    if len(sounds) > 1 and any(" " in cell or is_long(cell) for cell in sounds):
+    if len(sounds) > 1 and not all(len(cell) < 3 or is_segment(cell) for cell in sounds):
         message = (
             "there are several columns of text; drop --from, and name the right one with --form"
         )

@@ -1,7 +1,8 @@
 """From a dictionary or word list as people keep it to a table of words."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -88,10 +89,11 @@ def read_words(
         if cldf:
             words, sep, delimiter = cldf.table, sep or cldf.sep, delimiter or cldf.delimiter
             form = form or cldf.segments
-        stream = as_stream(
-            words, form, spelling, sep=sep, header=header, encoding=encoding, decimal=decimal,
-            segmented=segmented or splitting,
-        )  # fmt: skip
+        with _suggesting_dictionary(format == "table"):
+            stream = as_stream(
+                words, form, spelling, sep=sep, header=header, encoding=encoding, decimal=decimal,
+                segmented=segmented or splitting,
+            )  # fmt: skip
         if cldf:
             spelling = spelling or cldf.spelling_in(stream)
             stream = one_language(stream, cldf, language)
@@ -168,6 +170,17 @@ def _check_options(options: Mapping[str, object]) -> None:
     for name in ("sep", "header", "decimal", "form"):
         if options[name] is not None:
             raise UsageError(f"--from {format} fixes the columns; drop --{name}")
+
+
+@contextmanager
+def _suggesting_dictionary(applies: bool) -> Iterator[None]:
+    """A table that is ragged, or has an odd first row, is often a dictionary."""
+    try:
+        yield
+    except DataError as error:
+        if applies and ("--sep" in error.message or "--header" in error.message):
+            error.message += " (for a dictionary, give --from dictionary)"
+        raise
 
 
 def _refuse_tiers(words: Stream) -> None:

@@ -108,10 +108,10 @@ def segmenter(
 ) -> Callable[[pa.Table], pa.Table]:
     """What splits each batch's forms. The sample decides what spaces and apostrophes mean."""
     spaced = is_split(sample)
-    convert = cache(NOTATIONS[notation]) if notation else _without_controls
+    convert = cache(NOTATIONS[notation]) if notation else without_invisibles
     is_ipa = method == "ipa"
     if is_ipa and not notation and (apostrophe or _apostrophe_in(sample)) == "stress":
-        convert = lambda run: re.sub("['’]", "ˈ", _without_controls(run))  # noqa: E731
+        convert = lambda run: re.sub("['’]", "ˈ", without_invisibles(run))  # noqa: E731
     gap = " " if spaced else _gap_in([" ".join(map(convert, each.split())) for each in sample])
 
     def segment(table: pa.Table) -> pa.Table:
@@ -136,7 +136,7 @@ def _join(runs: list[str], gap: str) -> str:
     return re.sub(f"(?<=[{edge}])\t|\t(?=[{edge}])", " ", "\t".join(runs)).replace("\t", gap)
 
 
-def _without_controls(run: str) -> str:
+def without_invisibles(run: str) -> str:
     """A run without invisible characters. A zero-width joiner is a tie, if one sound results."""
     if not _INVISIBLE.search(run):
         return run

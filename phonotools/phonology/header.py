@@ -70,15 +70,21 @@ def _refuse_unknown_header(rows: list[Row], quoted: bool, segmented: bool) -> No
 
 
 def _refuse_misshapen(rows: list[Row], first_is_named: bool) -> None:
-    """Refuse a list whose first column is less than a word, or more."""
+    """Refuse a list whose first column holds less than a word, or more."""
     cells = [cell.strip() for row in rows for cell in row[:2] if cell.strip()]
-    is_spread = len(cells) > 1.5 * len(rows) and all(map(_is_segment, cells))
+    is_spread = len(cells) > 1.5 * len(rows) and all(map(is_segment, cells))
     if is_spread and not first_is_named:
         raise DataError(
             "each cell seems to hold one segment; put a word in one cell, with spaces between "
             "its segments, or give --form 1",
             row=0,
         )
+    words = [row[0].split() for row in rows]
+    later = {token for word in words for token in word[1:]}
+    spellings = {word[0] for word in words if len(word) > 2 and _letters(word[0]) > 2} - later
+    if 2 * sum(not is_segment(each) for each in spellings) > len(rows):
+        message = "each word seems to follow its spelling; use pt-read --from dictionary"
+        raise DataError(f"{message}, or insist with --segmented", row=0)
     refuse_counts_in_words([row[0] for row in rows])
 
 
@@ -97,14 +103,14 @@ def refuse_counts_in_words(forms: list[str]) -> None:
             )
 
 
-def _is_segment(token: str) -> bool:
+def is_segment(token: str) -> bool:
     return len(token) < 20 and bool(ipa.features_of(token) or arpabet.features_of(token))
 
 
 def _has_word(row: Row, below: list[Row]) -> bool:
     """Whether a cell is like the segmented words below it, so that its row is no header."""
     return any(
-        looks_segmented([cell]) or (_is_segment(cell) and not _new_tokens(cell, column))
+        looks_segmented([cell]) or (is_segment(cell) and not _new_tokens(cell, column))
         for index, cell in enumerate(row)
         if looks_segmented(column := _column(below, index))
     )
@@ -112,7 +118,7 @@ def _has_word(row: Row, below: list[Row]) -> bool:
 
 def _is_abbreviation(cell: str, column: list[str]) -> bool:
     """Whether a cell such as `UR` is no segment, either in the charts or in the words below."""
-    is_name = len(cell) > 1 and cell.isascii() and cell.isalpha() and not _is_segment(cell)
+    is_name = len(cell) > 1 and cell.isascii() and cell.isalpha() and not is_segment(cell)
     return is_name and looks_segmented(column) and bool(_new_tokens(cell, column))
 
 

@@ -142,7 +142,8 @@ def _find_separator(sample: list[str], lone_heading: str | None) -> str:
         return "\t"
     if re.fullmatch(r'"[^" ]+"( "[^" ]+")+\n', sample[0]):  # the header of R's write.table
         return " "
-    lines = [line[: csv.field_size_limit()] for line in sample]
+    # A comma in /a/, /b/ or [a], [b] belongs to a list in one cell.
+    lines = [re.sub(r"/, /|\], \[", "", line[: csv.field_size_limit()]) for line in sample]
     widths = {sep: [len(next(csv.reader([each], delimiter=sep))) for each in lines] for sep in ";,"}
     alike = [sep for sep, each in widths.items() if min(each) == max(each) > 1]
     # A title or a ragged row must not turn a table into one strange column.

@@ -10,6 +10,7 @@ import pytest
 from helpers import CHECKOUT, COMMANDS, EXAMPLES, shell
 
 import phonotools as pt
+from phonotools.learners.registry import MODELS
 
 FILTERS = ["pt-read", "pt-syllabify", "pt-tier vowels", "pt-score g.tsv"]
 READERS = [*FILTERS, "pt-learn", "pt-eval --gold rating --score guess", "pt-show"]
@@ -102,7 +103,7 @@ def test_a_command_that_waits_on_a_terminal_says_so():
 
 
 def test_the_same_input_gives_the_same_bytes(tmp_path):
-    models = "filter attested gross swg bufia maxent loglinear ngram neighbours"
+    models = " ".join(MODELS)
     script = f"for model in {models}; do pt-learn --model $model {EXAMPLES}/turkish.txt; done"
     first, second = (shell(f"export PYTHONHASHSEED={seed}; {script}", tmp_path) for seed in (1, 2))
     assert first.bytes == second.bytes

@@ -46,6 +46,15 @@ def test_layouts(read, text):
     assert (table["spelling"], table["form"]) == (["cat", "dog"], ["k æ t", "d ɑ ɡ"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["cat k æ t\ndog d ɑ ɡ\n", "cat\t0.9\tk æ t\ndog\td ɑ ɡ\n", "tear\t/tɛɹ/\ncat\t/kæt/\n"],
+)
+def test_a_dictionary_read_as_a_table_is_refused(read, text):
+    with pytest.raises(pt.DataError, match="--from"):
+        read(text, "table")
+
+
 def test_numbers_keep_their_columns(read):
     assert read("cat\tk æ t\t12\ndog\td ɑ ɡ\n", "wikipron")["col3"] == ["12", ""]
 
@@ -72,6 +81,14 @@ def test_delimiters():
 def test_punctuation_is_understood(read, text, expected):
     assert read(f"word\t{text}\n")["form"] == expected
     assert forms([text], segment="ipa") == expected
+
+
+def test_variants_in_a_list_are_no_csv(read):
+    assert read("/pa/, /ba/\n", "table", segment="ipa") == {"form": ["p a", "b a"]}
+
+
+def test_clean_mends_segments_that_the_file_has_split():
+    assert forms(["t\u200dʃ ɑ ˞", "ˈp a\u200c"], clean=True) == ["t͡ʃ ɑ˞", "ˈ p a"]
 
 
 @pytest.mark.parametrize("word", ["(en)hɛloʊ(fr)", "pa?", "Kita", "*pa", "pа"])
