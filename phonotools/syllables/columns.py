@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource
-from phonotools.phonology.marks import SYLLABLE, WORD
+from phonotools.phonology.marks import SYLLABLE
 from phonotools.streams.columns import is_number_or_missing, locate, texts
 from phonotools.streams.stream import Stream
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
@@ -65,7 +65,7 @@ def syllables_of(
     syllabifier.observe(words)
     parse, marked = syllabifier(words)
     if given:
-        return replace(parse, breaks=marked.after(SYLLABLE, WORD))
+        return replace(parse, breaks=marked.after(SYLLABLE))
     syllabifier.report()
     return parse
 

@@ -120,16 +120,16 @@ class Boundaries:
         return (self._has_dots or self._tones_divide) and self._missing <= MAX_MISSING * self._given
 
     def given(self, marked: Marked) -> Mask:
-        """Dots and word boundaries, and stress marks and tones with a vowel on each side."""
+        """Dots; and word boundaries, stress marks and tones with a vowel on each side."""
         words = marked.words
         if words is marked.corpus:
             return np.zeros(len(words.values), bool)
-        breaks, is_vowel = marked.after(SYLLABLE, WORD), words.tokens_in(marked.sounds.vowels)
-        prosodic = marked.after(TONE)
+        dots, is_vowel = marked.after(SYLLABLE), words.tokens_in(marked.sounds.vowels)
+        others = marked.after(TONE)
         if not self._tones_divide:  # but one that is not between a vowel and a consonant does
-            prosodic &= ~np.roll(is_vowel, 1) | is_vowel
-        if self._stress_divides:
-            prosodic |= marked.after(STRESS)
-        dotted = Syllables(words, breaks, is_vowel)
-        vowel_before, vowel_after = np.roll(dotted.tokens_as("NC"), 1), dotted.tokens_as("ON")
-        return np.asarray(breaks | prosodic & vowel_before & vowel_after)
+            others &= ~np.roll(is_vowel, 1) | is_vowel
+        others |= marked.after(WORD, STRESS) if self._stress_divides else marked.after(WORD)
+        # What has no vowel joins what follows it, or at the end what precedes.
+        vowel_before = np.roll(Syllables(words, dots | others, is_vowel).tokens_as("NC"), 1)
+        vowel_after = Syllables(words, dots, is_vowel).tokens_as("ON")
+        return np.asarray(dots | others & vowel_before & vowel_after)

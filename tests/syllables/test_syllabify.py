@@ -215,7 +215,7 @@ def test_given_boundaries_stand():
 @pytest.mark.parametrize(
     "expected",
     [
-        ["b ʊ k # . ɪ t", "t a _ . s t a", "a . t + a"],
+        ["b ʊ k # . ɪ t", "t a _ . s t a", "a . t + a", "a # . v # d o"],
         ["t a n ⁵⁵ . a ³¹", "b a t ˦˥ . a n ˧˧", "m a i ˥ . s t a u ˩"],
         ["t a ⁵⁵ . a i ³¹"],
         ["m a ˥ n . t a ˩ . i ˥", "t a ˩ n"],  # the tones stand by their vowels
@@ -248,7 +248,7 @@ def test_nothing_is_lost_or_reordered(seed):
         sounds = [each for each in row["syllable"].split() if each not in "˥ˈ+"]
         assert f"{row['onset']} {row['nucleus']} {row['coda']}".split() == sounds
         assert not {"a", "i", "ɪ"} & {*row["onset"].split(), *row["coda"].split()}
-        assert row["nucleus"] or {".", "ˈ", "˥"} & set(row["form"]) or row["position"] == 1
+        assert row["nucleus"] or "." in row["form"] or row["position"] == 1
 
 
 @pytest.mark.parametrize(
