@@ -335,7 +335,7 @@ def test_bad_feature_tables(file, text, message):
 @pytest.mark.parametrize("title", [[], [["My grammar"], []]])
 def test_a_grammar_survives_a_spreadsheet(tmp_path, dialect, title):
     path = tmp_path / "g"
-    pt.write_grammar(pt.learn(["p a t a", "t a p a"]), path)
+    pt.write_grammar(pt.learn(["p a t a", "t a p a"], "attested"), path)
     rows = title + [line.split("\t") for line in path.read_text().splitlines()]
     with path.open("w", newline="") as file:
         csv.writer(file, **dialect).writerows(row + [""] * (7 - len(row)) for row in rows)
