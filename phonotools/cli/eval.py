@@ -27,7 +27,9 @@ class Judging:
     where: Annotated[
         list[str] | None, _takes("COL=VALUE", "Use only these rows; != for the others.")
     ] = None
-    by: Annotated[list[str] | None, _takes("COL", "Average rows into items first.")] = None
+    by: Annotated[
+        list[str] | None, _takes("COL|row", "Average by this, not by form; row keeps the rows.")
+    ] = None
     group: Annotated[str | None, _takes("COL", "Take each group apart.")] = None
     subject: Annotated[str | None, _takes("COL", "Z-score each subject's ratings.")] = None
     positive: Annotated[
@@ -40,17 +42,22 @@ class Judging:
 class Study(Judging):
     """The options that go to `evaluate` as they are."""
 
-    gold: Annotated[str, _takes("COL", "The column of ratings or labels.")]
+    gold: Annotated[
+        str | None, _takes("COL", "The ratings or labels; without it, bits and the share accepted.")
+    ] = None
     penalty: Annotated[
         list[str] | None, _takes("[NAME=]COL", "As --score, where lower is better.")
     ] = None
     threshold: Annotated[
-        float | None, _takes("X", "The worst score accepted, instead of the most accurate.")
+        str | None, _takes("X|in-sample", "The worst score accepted; else fitted to other items.")
     ] = None
     pair: Annotated[
         list[str] | None, _takes("COL", "Forced choice between the two items that share COL.")
     ] = None
     pairing: Annotated[str | None, choice("adjacent|halves", "Pair items by position.")] = None
+    control: Annotated[
+        list[str] | None, _takes("COL,...", "Correlate with these held constant, such as length.")
+    ] = None
     metric: Annotated[list[str] | None, _takes("NAME,...", "Report only these metrics.")] = None
     regression: Annotated[
         bool, Option("--regression", help="Add the line of ratings on scores.")
@@ -82,7 +89,7 @@ def run(
     ] = None,
     wide: Annotated[bool, Option("--wide", help="A row per model, for people.")] = False,
 ) -> None:
-    """Compare scores with ratings or labels: a row per model and metric."""
+    """Test scores against ratings, labels or held-out words: a row per model and metric."""
     from phonotools.evaluation.evaluate import evaluate
     from phonotools.streams.writer import open_output, write_table
 

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from phonotools.evaluation.keys import as_number
 from phonotools.evaluation.metrics import METRICS, Sample
-from phonotools.messages import DataError, UsageError, check_choice, note, warn
-from phonotools.streams.columns import Column, find_column, locate
+from phonotools.evaluation.metrics.metric import Task
+from phonotools.messages import UsageError, check_choice, warn
+from phonotools.streams.columns import Column, is_number
 
-PREFIX = "score:"
+EACH_ROW = "row"
+IN_SAMPLE = "in-sample"
 PAIRINGS = ("adjacent", "halves")
 RANGES = {"bootstrap": (2, 10**6), "folds": (2, 10**4), "repeats": (1, 10**4), "seed": (0, 2**64)}
 FEW_IN_A_TAIL = 5
@@ -33,7 +35,7 @@ class Condition(NamedTuple):
 class Design:
     """The options of `evaluate` that turn rows into items."""
 
-    gold: Column
+    gold: Column | None
     score: Sequence[Column] = ()
     penalty: Sequence[Column] = ()
     where: Sequence[str] = ()
@@ -42,7 +44,8 @@ class Design:
     subject: Column | None = None
     zscore: bool = True
     positive: Sequence[str] = ()
-    threshold: float | None = None
+    control: Sequence[Column] = ()
+    threshold: float | str | None = None
     temperature: float | None = None
     pair: Sequence[Column] = ()
     pairing: str | None = None
@@ -52,10 +55,17 @@ class Design:
             Condition.parse(text)
         if self.pairing is not None:
             check_choice("--pairing", self.pairing, PAIRINGS)
-        if self.threshold is not None and (not self.positive or self.is_paired):
+        for option in ("subject", "positive", "control", "pair", "pairing"):
+            if self.gold is None and getattr(self, option) not in (None, (), []):
+                raise UsageError(f"--{option} needs judgements; name their column with --gold")
+        if self.control and self.is_paired:
+            raise UsageError("--control needs items that are not paired; drop it")
+        if self.threshold is not None and self.task not in ("labels", "words"):
             raise UsageError("--threshold is for classifying; give --positive and no pairs")
-        if self.threshold is not None and math.isnan(self.threshold):
-            raise UsageError("--threshold cannot be nan; give a score")
+        if self.threshold == IN_SAMPLE and self.gold is None:
+            raise UsageError(f"--threshold {IN_SAMPLE} needs labels; give a score")
+        if self.given_threshold is not None and math.isnan(self.given_threshold):
+            raise UsageError(f"--threshold cannot be {self.threshold}; give a score or {IN_SAMPLE}")
         if self.temperature is not None and not 0 < self.temperature < math.inf:
             raise UsageError(f"--temperature cannot be {self.temperature}; give a number above 0")
         if self.subject is not None and self.positive:
@@ -68,6 +78,25 @@ class Design:
         return bool(self.pair or self.pairing)
 
     @property
+    def task(self) -> Task:
+        if self.gold is None:
+            return "words"
+        if self.is_paired:
+            return "pairs"
+        return "controlled" if self.control else "labels" if self.positive else "ratings"
+
+    @property
+    def given_threshold(self) -> float | None:
+        if self.threshold in (None, IN_SAMPLE):
+            return None
+        return as_number(text) if is_number(text := str(self.threshold)) else math.nan
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether a gradient model's threshold is fitted to other items."""
+        return self.task == "labels" and self.threshold is None
+
+    @property
     def conditions(self) -> list[Condition]:
         return [Condition.parse(text) for text in self.where]
 
@@ -76,51 +105,17 @@ class Design:
         """The columns named, which help to find a table's header."""
         scores = [str(each).rpartition("=")[2] for each in (*self.score, *self.penalty)]
         tested = [condition.column for condition in self.conditions]
-        return [self.gold, self.group, self.subject, *self.by, *self.pair, *scores, *tested]
-
-    def models(self, names: Sequence[str]) -> dict[str, tuple[int, bool]]:
-        """Each model's column, and whether it is a penalty; by default every `score:` column."""
-        gold = find_column(names, self.gold, "--gold")
-        asked = [(each, "--score") for each in self.score]
-        asked += [(each, "--penalty") for each in self.penalty]
-        ours = _matching(names, PREFIX + "*", gold)
-        if not asked and not ours:
-            raise DataError(
-                "no column is called score:NAME; run pt-score first, or name one with --score"
-            )
-        models: dict[str, tuple[int, bool]] = {}
-        for wanted, option in asked or [(PREFIX + "*", "--score")]:
-            for name, place in _named_columns(names, wanted, option, gold):
-                if name in models:
-                    raise DataError(f"two models are called '{name}'; write {option} NAME=COL")
-                models[name] = place, option == "--penalty"
-        if ours and not any(place in ours for place, _ in models.values()):
-            note(f"the {PREFIX} columns are left out; --score '{PREFIX}*' adds them")
-        return models
-
-
-def _named_columns(
-    names: Sequence[str], wanted: Column, option: str, gold: int
-) -> list[tuple[str, int]]:
-    """The columns meant by COL, by a model's name, by NAME=COL or by a pattern with `*`."""
-
-    def find(column: Column) -> int | None:
-        place = locate(names, column)
-        return locate(names, f"{PREFIX}{column}") if place is None else place
-
-    name, place = "", find(wanted)
-    if place is None and "=" in str(wanted):
-        name, _, wanted = str(wanted).partition("=")
-        place = find(wanted)
-    places = _matching(names, str(wanted), gold) if place is None else [place]
-    places = places or [find_column(names, wanted, option)]
-    if gold in places:
-        raise UsageError(f"--gold and {option} are both column {gold + 1}; name another")
-    return [(name or names[place].removeprefix(PREFIX), place) for place in places]
-
-
-def _matching(names: Sequence[str], pattern: str, besides: int) -> list[int]:
-    return [i for i, name in enumerate(names) if fnmatchcase(name, pattern) and i != besides]
+        by = [each for each in self.by if each != EACH_ROW]
+        return [
+            self.gold,
+            self.group,
+            self.subject,
+            *by,
+            *self.pair,
+            *self.control,
+            *scores,
+            *tested,
+        ]
 
 
 @dataclass(frozen=True)
@@ -147,7 +142,7 @@ class Analysis:
 
     def metrics_of(self, sample: Sample) -> list[str]:
         per_label = [f"accuracy:{label}" for label in sample.labels if "accuracy" in self.metrics]
-        return [*self.metrics, *per_label]
+        return [name for name in self.metrics if METRICS[name].applies(sample)] + per_label
 
 
 def plan_analysis(
@@ -157,16 +152,17 @@ def plan_analysis(
     given = {name: value for name, value in options.items() if value is not None}
     metrics = _metrics(design, asked, regression, given.get("select"))
     seen = {METRICS[name].sees for name in metrics}
-    resamples, selects = "bootstrap" in given, "select" in given
-    is_random = resamples or selects or design.subject is not None
+    resamples = "bootstrap" in given
+    has_folds = "select" in given or ("decisions" in seen and design.holds_out)
+    is_random = resamples or has_folds or design.subject is not None
     for option, applies, needs in (
         ("temperature", seen & {"spacing", "line"}, "pearson or --regression"),
         ("threshold", "decisions" in seen, "a metric such as accuracy"),
         ("confidence", resamples, "--bootstrap"),
         ("baseline", resamples, "--bootstrap"),
-        ("folds", selects, "--select"),
-        ("repeats", selects, "--select"),
-        ("seed", is_random, "--bootstrap, --select or --subject"),
+        ("folds", has_folds, "--select, or a threshold to fit"),
+        ("repeats", has_folds, "--select, or a threshold to fit"),
+        ("seed", is_random, "--bootstrap, --select, --subject or a threshold to fit"),
     ):
         if (vars(design) | options)[option] is not None and not applies:
             raise UsageError(f"--{option} needs {needs}; drop it")
@@ -174,17 +170,19 @@ def plan_analysis(
 
 
 def _metrics(design: Design, asked: Sequence[str], line: bool, select: str | None) -> list[str]:
-    judged = "pairs" if design.is_paired else "labels" if design.positive else "ratings"
-    served = ("labels", "ratings") if judged == "labels" else (judged,)
-    possible = {name: metric for name, metric in METRICS.items() if metric.needs in served}
-    usual = [name for name, each in possible.items() if each.is_default and each.needs == judged]
+    usual = [name for name, metric in METRICS.items() if design.task in metric.usual_for]
+    possible = usual + [
+        name for name in METRICS if design.task in METRICS[name].possible_for and name not in usual
+    ]
     names = ",".join(asked).replace(",", " ").split() or usual
     for name in names:
         check_choice("--metric", name, possible)
-    if line and design.is_paired:
-        raise UsageError("--regression needs items that are not paired; drop it")
-    names += [name for name, metric in possible.items() if line and metric.sees == "line"]
+    if line and design.task not in ("ratings", "labels"):
+        raise UsageError("--regression needs --gold, and no pairs or --control; drop it")
+    names += [name for name in possible if line and METRICS[name].sees == "line"]
     if select is not None:
-        check_choice("--select", select, [name for name in possible if possible[name].better])
+        if design.gold is None:
+            raise UsageError("--select needs --gold; compare the models with --bootstrap")
+        check_choice("--select", select, [name for name in possible if METRICS[name].better])
         names.append(select)
     return list(dict.fromkeys(names))

@@ -1,15 +1,15 @@
 """From rows to the items that are counted: averaged by a column, paired, and split by group."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.keys import Key, combined
+from phonotools.evaluation.keys import Key, combined, positive_labels
 from phonotools.evaluation.metrics import Sample
 from phonotools.evaluation.trials import Trials
-from phonotools.messages import DataError, listing, note, plural, warn
+from phonotools.messages import DataError, listing, plural, warn
 from phonotools.streams.arrays import Floats, Ints, first_rows, offsets_of
 
 MAX_GROUPS = 10_000
@@ -50,9 +50,19 @@ def groups_of(trials: Trials, design: Design) -> Iterator[Group]:
     with trials.batch.locating():
         if len(names) > MAX_GROUPS:
             raise DataError(f"--group makes over {MAX_GROUPS:,} groups; did you mean --by?")
-        items = _averaged(trials) if trials.keys["by"] else _each_row(trials, design)
+        averaging = _Averaging(trials)
+        items = averaging.items()
         if design.is_paired:
             items = _choices(items, *_pairs(items, trials, group, design.pairing))
+    labels = averaging.label_shares(trials.labels) if trials.labels and not design.is_paired else {}
+    positive = positive_labels(labels, design.positive)
+    controls = [averaging.means(each) for each in trials.controls.values()]
+    length = None if trials.length is None else averaging.means(trials.length)
+    logps = {
+        name: averaging.means(model.logp)
+        for name, model in trials.models.items()
+        if model.logp is not None
+    }
 
     def split(codes: Ints, gold: Floats) -> list[Ints]:
         usable = np.flatnonzero(~np.isnan(gold))
@@ -61,69 +71,74 @@ def groups_of(trials: Trials, design: Design) -> Iterator[Group]:
 
     parts = zip(names, split(group[items.rows], items.gold), split(group, trials.gold), strict=True)
     for name, members, rows in parts:
-        shared = Sample(np.zeros(0), items.gold[members])
-        if trials.labels and not design.is_paired:
-            label = trials.labels.codes[items.rows[members]]
-            flags = {trials.labels.values[code]: label == code for code in np.unique(label)}
-            shared = replace(shared, labels=flags)
         samples = {
-            model: _sample(shared, scores[members], trials, model, design)
+            model: Sample(
+                scores[members],
+                items.gold[members],
+                {label: each[members] for label, each in labels.items() if each[members].any()},
+                positive,
+                threshold=_threshold(trials, model, design),
+                temperature=design.temperature if trials.models[model].top is None else None,
+                controls=tuple(each[members] for each in controls),
+                logp=logps[model][members] if model in logps else None,
+                length=None if length is None else length[members],
+            )
             for model, scores in items.scores.items()
         }
         yield Group(name, samples, items.rows[members], rows)
 
 
-def _sample(shared: Sample, scores: Floats, trials: Trials, name: str, design: Design) -> Sample:
-    model = trials.models[name]
-    threshold = model.top
-    if design.threshold is not None and trials.takes_threshold(name):
-        threshold = -design.threshold if model.is_penalty else design.threshold
-    temperature = design.temperature if model.top is None else None
-    return replace(shared, score=scores, threshold=threshold, temperature=temperature)
+def _threshold(trials: Trials, name: str, design: Design) -> float | None:
+    """Against labels only a licit word is positive, but a grammar accepts a marginal one too."""
+    model, given = trials.models[name], design.given_threshold
+    if given is not None and trials.takes_threshold(name):
+        return -given if model.is_penalty else given
+    return model.top - 0.5 if model.top is not None and design.gold is None else model.top
 
 
-def _each_row(trials: Trials, design: Design) -> Items:
-    for form in trials.keys["form"]:
-        judged = ~np.isnan(trials.gold)
-        words = combined(form.codes, *(key.codes for key in trials.keys["group"]))[judged]
-        if (distinct := len(np.unique(words))) < len(words) and not design.is_paired:
+class _Averaging:
+    """The usable rows of each item."""
+
+    def __init__(self, trials: Trials) -> None:
+        item = item_codes(trials)
+        self.trials, self.usable = trials, np.flatnonzero(~np.isnan(trials.gold))
+        self.item, self.examples = item[self.usable], first_rows(item)
+        self.present, first = np.unique(self.item, return_index=True)
+        self.examples[self.present] = self.usable[first]
+
+    def means(self, values: Floats) -> Floats:
+        if not self.trials.keys["by"]:
+            return values
+        return _means(values[self.usable], self.item, len(self.examples))
+
+    def varying(self, values: Floats | Ints) -> Ints:
+        """The items whose rows differ in this."""
+        return np.unique(self.item[values[self.usable] != values[self.examples[self.item]]])
+
+    def items(self) -> Items:
+        models = self.trials.models
+        scores = {name: self.means(model.scores) for name, model in models.items()}
+        for name, means in scores.items():
+            if len(both := self.examples[self.present[np.isnan(means[self.present])]]):
+                message = f"{name} scores this item inf and -inf; correct one"
+                raise DataError(message, row=int(both[0]))
+        if varying := [name for name in models if len(self.varying(models[name].scores))]:
+            culprits = listing(varying, 5, ", ")
+            warn(f"the scores of {culprits} differ within items, and are averaged too")
+        return Items(self.examples, self.means(self.trials.gold), scores)
+
+    def label_shares(self, labels: Key) -> dict[str, Floats]:
+        """For each label, the share of each item's rows that have it."""
+        if len(mixed := self.varying(labels.codes)):
+            example = self.trials.keys["by"][0].text(self.examples[mixed[0]])
             warn(
-                f"{len(words):,} rows hold {plural(distinct, 'form')}, and each row counts as "
-                "independent; --by form averages them"
+                f"the labels differ within {plural(len(mixed), 'item')}, such as '{example}'; "
+                "a model is right about an item as often as it agrees with its rows"
             )
-    scores = {name: model.scores for name, model in trials.models.items()}
-    return Items(np.arange(len(trials.gold)), trials.gold, scores)
-
-
-def _averaged(trials: Trials) -> Items:
-    item = item_codes(trials)
-    rows, usable = first_rows(item), np.flatnonzero(~np.isnan(trials.gold))
-    item = item[usable]
-    present, first = np.unique(item, return_index=True)
-    rows[present] = usable[first]
-    if trials.labels:
-        _check_labels(trials, trials.labels, usable, rows[item])
-    scores, varying = {}, []
-    for name, model in trials.models.items():
-        scores[name] = _means(model.scores[usable], item, len(rows))
-        if len(both := rows[present[np.isnan(scores[name][present])]]):
-            raise DataError(f"{name} scores this item inf and -inf; correct one", row=int(both[0]))
-        if (model.scores[usable] != model.scores[rows[item]]).any():
-            varying.append(name)
-    if varying:
-        note(f"the scores of {listing(varying, 5, ', ')} differ within items, and are averaged too")
-    return Items(rows, _means(trials.gold[usable], item, len(rows)), scores)
-
-
-def _check_labels(trials: Trials, labels: Key, rows: Ints, firsts: Ints) -> None:
-    if (differs := labels.codes[rows] != labels.codes[firsts]).any():
-        row, first = int(rows[differs][0]), int(firsts[differs][0])
-        raise DataError(
-            f"'{trials.keys['by'][0].text(row)}' is labelled {labels.text(row)} here but "
-            f"{labels.text(first)} on line {trials.batch.lines[first]}; "
-            "correct one, or leave out --by",
-            row=row,
-        )
+        return {
+            label: self.means((labels.codes == code) * 1.0)
+            for code, label in enumerate(labels.values)
+        }
 
 
 def _means(values: Floats, item: Ints, size: int) -> Floats:

@@ -1,17 +1,22 @@
 """Columns that sort rows into classes: items, groups, subjects and labels."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, listing, note, warn
-from phonotools.streams.arrays import Floats, Ints, Mask, distinct
-from phonotools.streams.columns import MISSING, is_number, texts
+from phonotools.phonology.header import looks_segmented
+from phonotools.phonology.measures import SAMPLE_ROWS
+from phonotools.streams.arrays import Floats, Ints, Mask, distinct, first_rows
+from phonotools.streams.columns import MISSING, is_number, is_number_or_missing, texts
 
 MAX_LABELS = 100
+ITEM_NAMES = ("item", "stimulus", "stimuli", "stim", "nonword", "pseudoword", "words", "forms")
+# A column of text with fewer values is more likely to hold conditions than words.
+FEWEST_UNNAMED_ITEMS = 10
 
 
 def tidy(text: str) -> str:
@@ -65,6 +70,27 @@ def combined(first: Ints, *others: Ints) -> Ints:
     return codes
 
 
+def find_items(columns: dict[int, tuple[str, pa.ChunkedArray]], scores: list[Floats]) -> int | None:
+    """Which of these columns holds the words, where no name says so.
+
+    A word has one score, however often it is judged. Of the columns for which that is true, take
+    the one that tells most rows apart, preferring any that looks like words or is named as items.
+    """
+    found: dict[int, tuple[bool, int]] = {}
+    for place, (name, column) in columns.items():
+        if pa.types.is_nested(column.type):
+            continue
+        key = Key.of(column)
+        firsts, some = first_rows(key.codes)[key.codes], key.values[:SAMPLE_ROWS]
+        if "" in key.values or not all(np.array_equal(s, s[firsts], True) for s in scores):
+            continue
+        is_plain = name.strip().casefold() in ITEM_NAMES or looks_segmented(some)
+        is_text = not all(map(is_number_or_missing, some))
+        if is_plain or (is_text and len(key.values) >= FEWEST_UNNAMED_ITEMS):
+            found[place] = is_plain, len(key.values)
+    return max(found, key=found.__getitem__, default=None)
+
+
 def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> tuple[Key, Floats]:
     """The labels, and for each row 1 if its label is positive, 0 if not and NaN if it has none.
 
@@ -96,6 +122,15 @@ def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> 
     return labels, np.array(truth, float)[codes]
 
 
+def positive_labels(labels: Iterable[str], positive: Sequence[str]) -> set[str]:
+    """Those of the labels that --positive names, in whatever spelling."""
+    return {label for label in labels if _meaning(label) in map(_meaning, positive)}
+
+
 def _meaning(label: str) -> str:
     label = tidy(label).casefold()
-    return repr(float(label.replace(",", ".").replace("−", "-"))) if is_number(label) else label
+    return repr(as_number(label)) if is_number(label) else label
+
+
+def as_number(text: str) -> float:
+    return float(text.replace(",", ".").replace("−", "-"))

@@ -1,21 +1,21 @@
 """Resampling the items: the bootstrap, and cross-validation of a choice among models."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
 from phonotools.evaluation.metrics.labels import cuts
 from phonotools.evaluation.metrics.linear import standardised
-from phonotools.evaluation.metrics.ranks import midranks
+from phonotools.evaluation.metrics.metric import ratio
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 # Weights are made a block at a time: memory stays flat and a block stays in cache.
-BLOCK_CELLS = 1 << 17
+BLOCK_CELLS = 1 << 16
 # Figures that agree to this many decimals tie, so that rounding never picks a winner.
 DECIMALS = 12
 
@@ -35,7 +35,7 @@ def resample(sample: Sample, metrics: Sequence[str], times: int, seed: int) -> F
     """
     n, random = len(sample), np.random.default_rng(seed)
     measured = []
-    for block in blocks(times, n):
+    for block in progress(list(blocks(times, n)), "resamples"):
         drawn = random.integers(0, n, (len(block), n))
         drawn += n * np.arange(len(block))[:, None]
         counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
@@ -43,19 +43,39 @@ def resample(sample: Sample, metrics: Sequence[str], times: int, seed: int) -> F
     return np.hstack(measured)
 
 
-def interval(values: Floats, confidence: float) -> tuple[float, float]:
-    """The central percentile interval."""
-    low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2])
+def with_unseen_cases(shares: Floats, cases: float, least: float, seed: Sequence[int]) -> Floats:
+    """Add half a success and half a failure, on average, to each resample of a share.
+
+    A resample holds no error that the sample lacks, so 20 right of 20 would seem certain.
+    With these it gets Jeffreys's interval, from 0.88 to 1.
+    """
+    successes, failures = np.random.default_rng(seed).gamma(0.5, size=(2, len(shares)))
+    return ratio(cases * shares + successes + least * failures, cases + successes + failures)
+
+
+def interval(values: Floats, confidence: float, n: int) -> tuple[float, float]:
+    """Hesterberg's expanded percentile interval.
+
+    The plain one is too narrow in a small sample, as z is beside Student's t.
+    """
+    from scipy.special import ndtr, stdtrit
+
+    tail = ndtr(stdtrit(n - 1, (1 - confidence) / 2) * math.sqrt(n / (n - 1)))
+    low, high = np.quantile(values, [tail, 1 - tail], method="weibull")
     return float(low), float(high)
 
 
-def difference_p(differences: Floats) -> float:
-    """Twice the share of resampled differences on the rarer side of 0, at most 1.
+def difference_p(differences: Floats, n: int) -> float:
+    """One minus the confidence at which the interval of the differences would reach 0.
 
-    Zeros count on both sides. One is added above and below, so p is never 0.
+    In a large sample, that is twice the share of them on the rarer side of 0. Zeros count on
+    both sides, and one is added above and below, so p is never 0.
     """
+    from scipy.special import ndtri, stdtr
+
     rarer = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
-    return min(1.0, 2 * (rarer + 1) / (len(differences) + 1))
+    tail = min(0.5, (rarer + 1) / (len(differences) + 1))
+    return 2 * float(stdtr(n - 1, ndtri(tail) * math.sqrt((n - 1) / n)))
 
 
 class Selection(NamedTuple):
@@ -67,8 +87,17 @@ class Selection(NamedTuple):
     """A row per metric and a column per repeat."""
 
 
+def draw_folds(classes: Floats, folds: int, repeats: int, seed: int) -> Ints:
+    """Each item's fold, a row per repeat. Every fold gets its share of each class."""
+    random, drawn = np.random.default_rng(seed), np.empty((repeats, len(classes)), np.int16)
+    for fold in drawn:
+        dealt = np.lexsort((random.permutation(len(classes)), classes))
+        fold[dealt] = np.arange(len(classes)) % folds
+    return drawn
+
+
 def cross_validate(
-    samples: Sequence[Sample], criterion: str, metrics: Sequence[str], analysis: Analysis
+    samples: Sequence[Sample], criterion: str, metrics: Sequence[str], folds: Ints
 ) -> Selection:
     """Score each fold by the model that is best without it, and measure all the folds together.
 
@@ -76,16 +105,15 @@ def cross_validate(
     also fitted without the fold. Folds are pooled because a correlation within a small one is
     biased towards 0; so a model that always wins keeps its figure for the whole sample.
     """
-    folds, repeats = analysis.folds, analysis.repeats
-    first, random = samples[0], np.random.default_rng(analysis.seed)
+    samples = [replace(sample, folds=None, held_out=None) for sample in samples]
+    first = samples[0]
     items, scales = np.arange(len(first)), _on_one_scale(samples)
     classifies = any(metric_of(name).sees == "decisions" for name in metrics)
-    winners, ties, held_out = [], [], np.full((len(metrics), repeats), np.nan)
-    for repeat in progress(range(repeats), "cross-validation"):
-        fold = random.permutation(len(first)) % folds
+    winners, ties, held_out = [], [], np.full((len(metrics), len(folds)), np.nan)
+    for repeat, fold in enumerate(progress(folds, "cross-validation")):
         parts = [
             _choose(samples, criterion, (fold != np.array(block)[:, None]) * 1.0, classifies)
-            for block in blocks(folds, len(first))
+            for block in blocks(int(fold.max()) + 1, len(first))
         ]
         winner, tied, threshold = map(np.hstack, zip(*parts, strict=True))
         winners.append(winner)
@@ -108,7 +136,8 @@ def _on_one_scale(samples: Sequence[Sample]) -> dict[str, Floats]:
     """
     scores = ranks = z_scores = np.array([sample.score for sample in samples])
     if not np.isin(scores, (0, 0.5, 1)).all():
-        ranks = np.vstack([midranks(sample.score, sample.whole) for sample in samples])
+        once = samples[0].whole.astype(np.int64)
+        ranks = np.vstack([sample.orders.score.midranks(once) for sample in samples])
         z_scores = np.vstack([standardised(sample.predictor) for sample in samples])
     return {"scores": scores, "order": ranks, "spacing": z_scores}
 

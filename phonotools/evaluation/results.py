@@ -9,9 +9,16 @@ import numpy as np
 
 from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
-from phonotools.evaluation.resampling import cross_validate, difference_p, interval, resample
+from phonotools.evaluation.metrics.significance import sign_p
+from phonotools.evaluation.resampling import (
+    cross_validate,
+    difference_p,
+    draw_folds,
+    interval,
+    resample,
+    with_unseen_cases,
+)
 from phonotools.evaluation.subjects import reliability
-from phonotools.messages import progress
 from phonotools.streams.arrays import Floats
 
 # Beyond this, the differences between all pairs would bury the models' own rows.
@@ -33,31 +40,52 @@ class Result:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class _Estimate:
+    """A model's figure, with the sample and the resampled values behind it."""
+
+    result: Result
+    sample: Sample
+    resampled: Floats
+
+    def drawn(self, *seed: int) -> Floats:
+        """The resampled values; for a share, with the unseen cases that the seed gives."""
+        if (share := metric_of(self.result.metric).share) is None or not len(self.resampled):
+            return self.resampled
+        cases = share.cases(self.sample) if share.cases else self.result.n
+        return with_unseen_cases(self.resampled, cases, share.least, seed)
+
+
 def model_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator[Result]:
     """Each model's figures and, under the bootstrap, the differences on the same resamples."""
-    metrics = analysis.metrics_of(next(iter(samples.values())))
-    found: dict[tuple[str, str], tuple[Result, Floats]] = {}
-    for model, sample in progress(samples.items(), "models"):
-        values = measure(sample, metrics, sample.whole)[:, 0].tolist()
-        drawn = np.zeros((len(metrics), 0))
-        if analysis.bootstrap and len(sample) > 1:
-            drawn = resample(sample, metrics, analysis.bootstrap, analysis.seed)
-        for metric, value, resampled in zip(metrics, values, drawn, strict=True):
-            result = _tested(Result(model, metric, value, sample.size(metric)), sample)
-            found[model, metric] = result, resampled
-            yield _with_interval(result, resampled, analysis.confidence)
+    estimates = {model: _estimates(model, sample, analysis) for model, sample in samples.items()}
+    for own in estimates.values():
+        for each in own.values():
+            yield _with_interval(
+                each.result, each.drawn(analysis.seed, 1), analysis, len(each.sample)
+            )
     for first, second in _compared(list(samples), analysis):
-        for metric in metrics:
-            if metric_of(metric).is_comparable:
-                (a, a_drawn), (b, b_drawn) = found[first, metric], found[second, metric]
-                yield _difference(a, b, a_drawn - b_drawn, analysis.confidence)
+        for name, estimate in estimates[first].items():
+            if name in estimates[second] and metric_of(name).is_comparable:
+                yield _difference(estimate, estimates[second][name], analysis)
 
 
-def _tested(result: Result, sample: Sample) -> Result:
-    metric = metric_of(result.metric)
-    if math.isnan(result.value):
-        return replace(result, note=metric.why_undefined(sample) if result.n else "no items")
-    return replace(result, p=metric.test(sample)) if metric.test else result
+def _estimates(model: str, sample: Sample, analysis: Analysis) -> dict[str, _Estimate]:
+    if not (names := analysis.metrics_of(sample)):
+        return {}
+    values = measure(sample, names, sample.whole)[:, 0].tolist()
+    drawn = np.zeros((len(names), 0))
+    if analysis.bootstrap and len(sample) > 1:
+        drawn = resample(sample, names, analysis.bootstrap, analysis.seed)
+    estimates = {}
+    for name, value, resampled in zip(names, values, drawn, strict=True):
+        metric, result = metric_of(name), Result(model, name, value, int(sample.behind(name).sum()))
+        if math.isnan(value):
+            result = replace(result, note=metric.why_undefined(sample) if result.n else "no items")
+        elif metric.test:
+            result = replace(result, p=metric.test(sample))
+        estimates[name] = _Estimate(result, sample, resampled)
+    return estimates
 
 
 def _compared(models: list[str], analysis: Analysis) -> list[tuple[str, str]]:
@@ -68,16 +96,39 @@ def _compared(models: list[str], analysis: Analysis) -> list[tuple[str, str]]:
     return []
 
 
-def _difference(a: Result, b: Result, resampled: Floats, confidence: float) -> Result:
+def _difference(first: _Estimate, second: _Estimate, analysis: Analysis) -> Result:
+    a, b = first.result, second.result
+    parting = int((first.sample.score != second.sample.score).sum())
+    is_correlation = metric_of(a.metric).sees in ("order", "spacing", "line")
+    # Two models that agree on these items may not on the next, so each has unseen cases of its own.
+    # Only a correlation, such as gamma, takes equal scores to be one model's.
+    other = 1 if is_correlation and not parting else 2
+    resampled = first.drawn(analysis.seed, 1) - second.drawn(analysis.seed, other)
     result = Result(f"{a.model} - {b.model}", a.metric, a.value - b.value, a.n, kind="difference")
     if math.isnan(result.value):
         return replace(result, note=f"undefined for {(a if math.isnan(a.value) else b).model}")
-    if len(defined := resampled[~np.isnan(resampled)]):
-        result = replace(result, p=difference_p(defined))
-    return _with_interval(result, resampled, confidence)
+    items, p = len(first.sample), _mcnemars_p(a.metric, first.sample, second.sample)
+    if is_correlation:
+        # Grammars that part on only k items give a small sample, of about 2k degrees of freedom.
+        items = min(items, 2 + 2 * parting)
+    if math.isnan(p) and len(defined := resampled[~np.isnan(resampled)]):
+        p = difference_p(defined, items)
+    return _with_interval(replace(result, p=p), resampled, analysis, items)
 
 
-def _with_interval(result: Result, resampled: Floats, confidence: float) -> Result:
+def _mcnemars_p(name: str, first: Sample, second: Sample) -> float:
+    """The sign test of the items on which two models differ, if each such item counts alike."""
+    share = metric_of(name).share
+    a, b = (share.outcomes(each) if share and share.outcomes else None for each in (first, second))
+    if a is None or b is None:
+        return math.nan
+    gaps = (a - b)[first.behind(name) & (a != b)]
+    if len(np.unique(np.abs(gaps))) > 1:
+        return math.nan
+    return sign_p(int((gaps > 0).sum()), int((gaps < 0).sum())) if len(gaps) else 1.0
+
+
+def _with_interval(result: Result, resampled: Floats, analysis: Analysis, items: int) -> Result:
     if math.isnan(result.value) or not len(resampled):
         return result
     defined = resampled[~np.isnan(resampled)]
@@ -85,10 +136,13 @@ def _with_interval(result: Result, resampled: Floats, confidence: float) -> Resu
         result = replace(result, note=f"undefined in {lost:,} of {len(resampled):,} resamples")
     if not len(defined):
         return result
-    low, high = interval(defined, confidence)
+    low, high = interval(defined, analysis.confidence, items)
+    is_square = result.kind == "model" and metric_of(result.metric).is_square
+    if is_square and result.p > 1 - analysis.confidence:
+        low = 0.0
     if low == high and not result.note:
         result = replace(result, note="the resamples agree, which does not make the value certain")
-    return replace(result, low=low, high=high)
+    return replace(result, low=min(low, result.value), high=max(high, result.value))
 
 
 def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator[Result]:
@@ -103,13 +157,20 @@ def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iter
         for metric in metrics:
             yield replace(blank, metric=metric, note="too few items for the folds; lower --folds")
         return
-    selection = cross_validate(list(samples.values()), analysis.select, metrics, analysis)
+    classes = sample.gold if sample.labels else np.zeros(len(sample))
+    drawn = draw_folds(classes, analysis.folds, analysis.repeats, analysis.seed)
+    selection = cross_validate(list(samples.values()), analysis.select, metrics, drawn)
     folds = len(selection.winner)
     for metric, values in zip(metrics, selection.held_out, strict=True):
-        lost = int(np.isnan(values).sum())
-        value = float(np.nanmean(values)) if lost < len(values) else math.nan
-        note = f"undefined in {lost:,} of {len(values):,} repeats" if lost else ""
-        yield replace(blank, metric=metric, value=value, n=sample.size(metric), note=note)
+        defined = values[~np.isnan(values)]
+        note = f"undefined in {len(values) - len(defined):,} of {len(values):,} repeats"
+        yield replace(
+            blank,
+            metric=metric,
+            value=float(defined.mean()) if len(defined) else math.nan,
+            n=int(sample.behind(metric).sum()),
+            note=note if len(defined) < len(values) else "",
+        )
     for index, model in enumerate(samples):
         won = selection.winner == index
         tied = int(selection.tied[won].sum())

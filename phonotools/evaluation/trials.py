@@ -1,43 +1,50 @@
 """Reading the rows of a study: one judgement each, with every model's score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from phonotools.evaluation.design import Design
-from phonotools.evaluation.keys import Key, holds_segments, read_key, read_labels, tidy
+from phonotools.evaluation.design import EACH_ROW, Design
+from phonotools.evaluation.keys import (
+    Key,
+    combined,
+    find_items,
+    holds_segments,
+    read_key,
+    read_labels,
+    tidy,
+)
+from phonotools.evaluation.models import Model, model_columns, read_model
 from phonotools.evaluation.subjects import z_scores
-from phonotools.messages import DataError, UsageError, listing, plural, warn
-from phonotools.phonology.words import is_grammar
+from phonotools.messages import DataError, UsageError, listing, note, plural, warn
+from phonotools.phonology.measures import find_measures, lengths, named_form
+from phonotools.phonology.words import is_grammar, row_counts
 from phonotools.streams.arrays import Floats, Mask
 from phonotools.streams.columns import Column, find_column, locate, numbers, short_name
 from phonotools.streams.stream import Batch, Stream
 
-
-@dataclass(frozen=True)
-class Model:
-    """A column of scores, turned so that higher is better."""
-
-    scores: Floats
-    is_penalty: bool
-    top: float | None
-    """For a categorical column, the one score that is accepted."""
+Cells = Callable[[int], pa.ChunkedArray]
 
 
 @dataclass(frozen=True)
 class Trials:
-    """The rows that --where leaves. `gold` is NaN in those that cannot be used."""
+    """The rows that --where leaves. `gold` is NaN in those that cannot be used.
+
+    Without judgements, `gold` is how often a row counts.
+    """
 
     batch: Batch
     gold: Floats
     labels: Key | None
     models: dict[str, Model]
+    controls: dict[str, Floats]
+    length: Floats | None
     keys: dict[str, list[Key]]
     """The columns of `by`, `group`, `pair` and `subject`; and of `form`, if there is no `by`."""
     names: dict[str, str]
-    """The headings of those columns, and of `gold`."""
+    """The headings of those columns, and of `gold` and `count`."""
 
     @property
     def are_categorical(self) -> bool:
@@ -49,65 +56,124 @@ class Trials:
 
 
 def read_trials(stream: Stream, design: Design) -> Trials:
-    """Read the columns that the design names; the others are never held in memory."""
+    """Read the columns that the design names. The others are held only to find the words among."""
+    headings = stream.names
     with stream.first.locating():
         if is_grammar(stream):
             raise DataError("this is a grammar, not scored words; run pt-score with it first")
-        roles = _roles(stream.names, design)
-        columns = design.models(stream.names)
-    names = {
-        role: ",".join(short_name(stream.names[place]) for place in places)
-        for role, places in roles.items()
-    }
-    used = sorted({place for place, _ in columns.values()}.union(*roles.values()))
+        roles = _roles(headings, design)
+        measures = find_measures(headings, design.control, "--control")
+        columns = model_columns(headings, design, roles["gold"], [each.place for each in measures])
+        form = named_form(headings)
+    taken = {each.score for each in columns.values()}.union(roles["gold"], roles["subject"])
+    wanted = {form, *(each.place for each in measures), *(each.logp for each in columns.values())}
+    # With no header, the first column is called form whatever it holds.
+    is_named = form is not None and form not in taken and "col2" not in headings
+    spare = [] if is_named or roles["by"] else sorted(set(range(len(headings))) - taken)
+    used = sorted(taken.union(spare, *roles.values(), (i for i in wanted if i is not None)))
     batch = stream.map(lambda table: table.select(used)).collect()
 
     def cells(place: int) -> pa.ChunkedArray:
         return batch.table.column(used.index(place))
 
-    def key(place: int) -> Key:
-        return read_key(cells(place), stream.names[place])
+    def keys_of(role: str) -> list[Key]:
+        return [read_key(cells(place), headings[place]) for place in roles[role]]
 
     with batch.locating():
         if not len(batch.table):
             raise DataError("the table has no rows; check the file or the command before")
-        tested = list(map(key, roles.pop("where")))
-        batch = batch.filter(_chosen(tested, design)) if tested else batch
+        batch = batch.filter(_chosen(keys_of("where"), design)) if roles["where"] else batch
     with batch.locating():
-        judgements = cells(roles.pop("gold")[0])
-        labels = None
-        if design.positive:
-            labels, gold = read_labels(judgements, names["gold"], design.positive)
-        else:
-            gold = _ratings(judgements, names["gold"])
-        keys = {role: list(map(key, each)) for role, each in roles.items()}
-        _check_blanks(keys, names)
-        if unjudged := int(np.isnan(gold).sum()):
-            warn(f"left out {plural(unjudged, 'row')} with no value in {names['gold']}")
+        models = {name: read_model(name, each, cells) for name, each in columns.items()}
+        length = _lengths(models, form, cells)
+        if not is_named:
+            scores = [model.scores for model in models.values()]
+            form = find_items({place: (headings[place], cells(place)) for place in spare}, scores)
+        roles["form"] = [] if roles["by"] or form is None else [form]
+        names = {
+            role: ",".join(short_name(headings[place]) for place in places)
+            for role, places in roles.items()
+        }
+        keys = {role: keys_of(role) for role in ("by", "group", "pair", "subject")}
+        keys["form"] = [Key.of(cells(place)) for place in roles["form"]]
+        labels, gold = _judgements(design, roles, names, cells, len(batch.table))
         if keys["subject"] and design.zscore:
             gold = z_scores(gold, keys["subject"][0])
-        models = {name: _model(cells(i), name, penalty) for name, (i, penalty) in columns.items()}
-        trials = Trials(batch, gold, labels, models, keys, names)
-        return replace(trials, gold=np.where(_usable(trials), gold, np.nan))
+        controls = {each.name: each.values(cells(each.place)) for each in measures}
+        trials = Trials(batch, gold, labels, models, controls, length, keys, names)
+        trials = replace(trials, gold=np.where(_usable(trials), gold, np.nan))
+        if not design.by:
+            trials = _by_form(trials, design)
+        _check_blanks(trials.keys, trials.names, trials.gold)
+        return trials
 
 
 def _roles(names: list[str], design: Design) -> dict[str, list[int]]:
-    if design.subject is not None and not design.by and locate(names, "form") is None:
-        raise UsageError("--subject needs to know the items; name their column with --by")
-    by = design.by or (["form"] if design.subject is not None else [])
+    by = [each for each in design.by if each != EACH_ROW or EACH_ROW in names]
+    if by and len(by) < len(design.by):
+        raise UsageError(f"--by {EACH_ROW} keeps every row; give no other --by with it")
+    # Counts belong to a lexicon's words. Among judgements they are frequencies, not trials.
+    has_counts = design.gold is None and not by and locate(names, "count") is not None
     asked: dict[str, Sequence[Column | None]] = {
         "gold": [design.gold],
+        "count": ["count"] if has_counts else [],
         "where": [condition.column for condition in design.conditions],
         "by": by,
         "group": [design.group],
         "pair": design.pair,
         "subject": [design.subject],
-        "form": [names.index("form") + 1] if "form" in names and not by else [],
     }
     return {
         role: [find_column(names, each, f"--{role}") for each in columns if each is not None]
         for role, columns in asked.items()
     }
+
+
+def _by_form(trials: Trials, design: Design) -> Trials:
+    """The default items: judgements of one form are not independent, so they are averaged."""
+    forms, name = trials.keys["form"], trials.names["form"]
+    if design.subject is not None and not forms:
+        raise UsageError("--subject needs to know the items; name their column with --by")
+    if design.subject is None:
+        if not forms or design.task in ("pairs", "words"):
+            return trials
+        usable = ~np.isnan(trials.gold)
+        items = combined(*(key.codes for key in (*forms, *trials.keys["group"])))[usable]
+        if (distinct := len(np.unique(items))) == len(items):
+            return trials
+        note(
+            f"averaged {len(items):,} rows into {plural(distinct, 'item')}, by {name}; "
+            f"--by {EACH_ROW} keeps the rows"
+        )
+    return replace(trials, keys=trials.keys | {"by": forms}, names=trials.names | {"by": name})
+
+
+def _lengths(models: dict[str, Model], form: int | None, cells: Cells) -> Floats | None:
+    if all(model.logp is None for model in models.values()):
+        return None
+    if form is None:
+        raise DataError("no column is called form, and bits are per segment; keep that column")
+    return lengths(cells(form), sounds_only=False)
+
+
+def _judgements(
+    design: Design, roles: dict[str, list[int]], names: dict[str, str], cells: Cells, rows: int
+) -> tuple[Key | None, Floats]:
+    if roles["count"]:
+        note(f"each word counts as often as column {names['count']} says; --by form counts it once")
+        counts = row_counts(pa.table({names["count"]: cells(roles["count"][0])}), 0)
+        return None, np.where(counts > 0, counts, np.nan)
+    if design.gold is None:
+        return None, np.ones(rows)
+    column, name = cells(roles["gold"][0]), names["gold"]
+    labels, gold = (
+        read_labels(column, name, design.positive)
+        if design.positive
+        else (None, _ratings(column, name))
+    )
+    if unjudged := int(np.isnan(gold).sum()):
+        warn(f"left out {plural(unjudged, 'row')} with no value in {name}")
+    return labels, gold
 
 
 def _chosen(tested: list[Key], design: Design) -> Mask:
@@ -143,11 +209,12 @@ def _ratings(column: pa.ChunkedArray, name: str) -> Floats:
     return ratings
 
 
-def _check_blanks(keys: dict[str, list[Key]], names: dict[str, str]) -> None:
+def _check_blanks(keys: dict[str, list[Key]], names: dict[str, str], gold: Floats) -> None:
     """Rows with no name would pass for one item, pair or subject. An empty onset is an onset."""
     for role in ("by", "pair", "subject"):
         if keys[role] and not holds_segments(names[role]):
             blank = np.all([key.rows_with("") for key in keys[role]], axis=0)
+            blank &= ~np.isnan(gold) | (role == "pair")
             if blank.any():
                 raise DataError(
                     f"this row has nothing in {names[role]} for --{role}; fill it in, "
@@ -156,21 +223,18 @@ def _check_blanks(keys: dict[str, list[Key]], names: dict[str, str]) -> None:
                 )
 
 
-def _model(cells: pa.ChunkedArray, name: str, is_penalty: bool) -> Model:
-    scores = numbers(cells, name)
-    present = scores[~np.isnan(scores)]
-    if not len(present):
-        raise DataError(f"{name} has no score in any row; name the other columns with --score")
-    top = float(not is_penalty) if np.isin(present, (0, 0.5, 1)).all() else None
-    return Model(0.0 - scores if is_penalty else scores, is_penalty, top)
-
-
 def _usable(trials: Trials) -> Mask:
     """The rows that are judged and that every model scores, so that all face the same test."""
     judged = ~np.isnan(trials.gold)
     gaps = {name: judged & np.isnan(model.scores) for name, model in trials.models.items()}
+    for name, model in trials.models.items():
+        gaps[name] |= model.logp is not None and judged & np.isnan(model.logp)
     unscored = np.any(list(gaps.values()), axis=0)
     usable: Mask = judged & ~unscored
+    for name, values in trials.controls.items():
+        if (lacking := usable & ~np.isfinite(values)).any():
+            warn(f"left out {plural(int(lacking.sum()), 'row')} with no finite value in {name}")
+            usable &= ~lacking
     if not usable.any():
         raise DataError("no row has both a judgement and every score; check --gold and --score")
     if unscored.any():

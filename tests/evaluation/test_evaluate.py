@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import CHECKOUT
-from helpers.evaluations import results
+from helpers.evaluations import results, table, values
 from scipy import stats
 
 from phonotools.evaluation.evaluate import evaluate
@@ -19,20 +20,6 @@ from phonotools.messages import DataError, UsageError
 from phonotools.reports.text.evaluation import format_evaluation
 
 RATED = "form\trating\tscore:g\np a\t5\t1\nt a\t4\t1\nk a\tna\t1\na p\t2\t0\na t\t1,5\t0\n"
-
-
-def table(**columns):
-    """Text columns, as a file gives them; `g_` is the column score:g."""
-    return {
-        f"score:{name[:-1]}" if name.endswith("_") else name: (
-            cells.split(" ") if isinstance(cells, str) else cells
-        )
-        for name, cells in columns.items()
-    }
-
-
-def values(words, **options):
-    return {key: row["value"] for key, row in results(words, **options).items()}
 
 
 def noisy(n=40, seed=0):
@@ -101,9 +88,42 @@ def test_items_are_the_same_whatever_their_spacing_or_composition():
     assert row["value"] == pytest.approx(stats.pearsonr([2, 4, 5], [1, 2, 3])[0])
 
 
-def test_repeated_forms_draw_a_warning(caplog):
-    evaluate(table(form="a a b", gold="1 2 3", g_="0 0 1"), "gold")
-    assert "--by form" in caplog.text
+@pytest.mark.parametrize("name", ["form", "Word", "ipa", "stimulus", "item", "verb"])
+def test_repeated_forms_are_averaged_whatever_their_column_is_called(name, caplog):
+    caplog.set_level("INFO")
+    item, gold = np.arange(36) % 12, np.random.default_rng(0).normal(size=36)
+    words = table(trial=np.arange(36), kind=["x", "y"] * 18, gold=gold, g_=item % 2)
+    words[name] = ["bl" + "aeiouybdfghk"[each] for each in item]
+    row = results(words)["g", "pearson"]
+    assert (row["n"], row["unit"]) == (12, name)
+    assert row["value"] == pytest.approx(
+        stats.pearsonr(gold.reshape(3, 12).mean(0), item[:12] % 2)[0]
+    )
+    assert f"averaged 36 rows into 12 items, by {name}; --by row" in caplog.text
+    kept = results(words, by="row")["g", "pearson"]
+    assert (kept["n"], kept["unit"]) == (36, "row")
+
+
+def test_conditions_and_subjects_are_not_taken_for_forms(tmp_path):
+    words = table(kind="x y x y x y", gold="1 2 3 4 5 6", g_="0 1 0 1 0 1")
+    assert results(words)["g", "pearson"]["n"] == 6
+    rows = [f"s{i // 4}\tb {'aeiu'[i % 4]} k\t{i * i % 7}\t{i % 4}\n" for i in range(12)]
+    (tmp_path / "headless.tsv").write_text("".join(rows))
+    row = results(tmp_path / "headless.tsv", 3, score=4, header=False)["col4", "pearson"]
+    assert (row["n"], row["unit"]) == (4, "col2")
+
+
+def test_a_forced_choice_keeps_its_rows():
+    words = table(form="a b a c a b", gold="2 1 2 1 1 2", g_="1 0 1 0 1 0")
+    assert results(words, pairing="adjacent")["g", "choice"]["n"] == 3
+
+
+def test_an_item_with_several_labels_counts_once(caplog):
+    words = table(form="a a a a b b", gold="y y y n n n", g_="1 1 1 1 0 0")
+    found = results(words, positive="y")
+    assert (found["g", "accuracy"]["n"], found["g", "accuracy"]["value"]) == (2, (3 / 4 + 1) / 2)
+    assert found["g", "accuracy:n"]["value"] == pytest.approx(1 / (1 + 1 / 4))
+    assert "labels differ within 1 item, such as 'a'" in caplog.text
 
 
 def test_groups_are_evaluated_apart_and_undefined_values_say_why():
@@ -141,7 +161,7 @@ def test_an_item_never_spans_groups():
 
 def test_a_threshold_is_stated_in_the_columns_units_and_never_splits_a_tie():
     words = table(gold="y y n n n", cost="1 3 3 3 7")
-    fitted = results(words, positive="y", penalty="cost")["cost", "accuracy"]
+    fitted = results(words, positive="y", penalty="cost", threshold="in-sample")["cost", "accuracy"]
     assert fitted["value"] == 0.8
     assert "threshold=1 (fitted to these labels)" in fitted["settings"]
     assert values(words, positive="y", penalty="cost", threshold=3)["cost", "accuracy"] == 0.6
@@ -153,6 +173,40 @@ def test_a_given_threshold_spares_categorical_columns_beside_gradient_ones():
     mixed = values(words, positive="y", threshold=-5)
     assert (mixed["g", "precision"], mixed["h", "accuracy"]) == (1, 1)
     assert values(words, positive="y", score="g", threshold=0.5)["g", "accuracy"] == 1
+
+
+@pytest.mark.parametrize("scores", [np.arange(64) // 2, -np.arange(64)])
+def test_a_score_that_says_nothing_is_not_above_chance(scores):
+    words = table(gold=np.arange(64) % 2, g_=scores)
+    row = results(words, positive=1, metric="accuracy", bootstrap=2000)["g", "accuracy"]
+    assert row["low"] < row["value"] <= 0.5 < row["high"]
+    assert "threshold=fitted to other items; folds=5; repeats=20" in row["settings"]
+
+
+def test_a_fitted_threshold_is_the_one_that_select_fits():
+    words = noisy()
+    words["gold"] = words["gold"] > 0
+    options = {"positive": "true", "score": "a", "folds": 4, "repeats": 3, "seed": 2}
+    found = values(words, select="accuracy", **options)
+    assert found["a", "accuracy"] == pytest.approx(found["(selected)", "accuracy"])
+    assert found["a", "accuracy"] == values(words, **options)["a", "accuracy"]
+
+
+def test_a_perfect_share_is_not_certain():
+    words = table(gold=["y", "n"] * 10, g_=[1, 0] * 10)
+    found = results(words, positive="y", bootstrap=20_000)
+    for metric, n in (("accuracy", 20), ("recall", 10), ("precision", 10), ("accuracy:n", 10)):
+        jeffreys = stats.beta.ppf(0.025, n + 0.5, 0.5)
+        assert jeffreys - 0.04 < found["g", metric]["low"] < jeffreys
+        assert found["g", metric]["high"] == 1
+
+
+def test_two_categorical_models_get_mcnemars_exact_test():
+    words = table(gold=["y", "n"] * 10, a_=[1, 0] * 10, b_=[0, 1] * 2 + [0, 0] + [1, 0] * 7)
+    found = results(words, positive="y", bootstrap=400)
+    assert found["a - b", "accuracy"]["p"] == pytest.approx(2 / 2**5)
+    assert found["a - b", "recall"]["p"] == pytest.approx(2 / 2**3)
+    assert found["a - b", "accuracy:n"]["p"] == pytest.approx(2 / 2**2)
 
 
 def test_no_threshold_is_fitted_to_one_class():
@@ -168,9 +222,10 @@ def test_spellings_of_a_label_are_one_label(labels, positive):
     assert (row["value"], row["n"]) == (1, 3)
 
 
-def test_intervals_and_paired_differences_equal_scipys():
+def test_intervals_and_paired_differences_come_from_scipys_resamples():
     words = noisy()
     found = results(words, bootstrap=300, seed=4, confidence=0.9)
+    tail = stats.norm.cdf(stats.t.ppf(0.05, 39) * np.sqrt(40 / 39))
 
     def tau(x, gold):
         return stats.kendalltau(x, gold).statistic
@@ -184,12 +239,13 @@ def test_intervals_and_paired_differences_equal_scipys():
             statistic,
             paired=True,
             n_resamples=300,
-            confidence_level=0.9,
             method="percentile",
             rng=np.random.default_rng(4),
-        ).confidence_interval
+        ).bootstrap_distribution
         row = found[model, "kendall"]
-        assert (row["low"], row["high"]) == pytest.approx(tuple(expected))
+        assert (row["low"], row["high"]) == pytest.approx(
+            np.quantile(expected, [tail, 1 - tail], method="weibull")
+        )
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -202,7 +258,8 @@ def test_a_paired_p_value_is_two_sided(sign):
     rarer = min((gaps < 0).sum(), (gaps > 0).sum())
     assert 10 < rarer < 400
     found = results(table(gold=gold, a_=a, b_=b), bootstrap=999, metric="pearson")
-    assert found["a - b", "pearson"]["p"] == pytest.approx(2 * (rarer + 1) / 1000)
+    p = found["a - b", "pearson"]["p"]
+    assert 1 < p / (2 * (rarer + 1) / 1000) < 1.25  # a little more, as 40 items are few
 
 
 def test_scales_are_neither_compared_nor_held_out():
@@ -210,7 +267,7 @@ def test_scales_are_neither_compared_nor_held_out():
     line = ("intercept", "slope", "r2", "deviance")
     assert [metric for metric in line if ("a - b", metric) in found] == ["r2", "deviance"]
     assert [metric for metric in line if ("(selected)", metric) in found] == []
-    assert [metric for metric in line if found["a", metric]["p"] is not None] == ["slope"]
+    assert [metric for metric in line if found["a", metric]["p"] is not None] == ["slope", "r2"]
 
 
 def test_a_new_metric_brings_its_own_direction_and_test(monkeypatch):
@@ -329,7 +386,8 @@ def test_temperature_bends_only_gradient_scores():
         (table(gold="1 NA", g_="NA 1"), {}, "no row has both"),
         (table(gold="y n", g_="0 1"), {"positive": "yes"}, "choose from y, n"),
         (table(gold="y n", g_="0 1"), {"where": "gold=Y"}, "choose from y, n"),
-        (table(i="a a", gold="y n", g_="0 0"), {"positive": "y", "by": "i"}, "n here but y on"),
+        (table(gold="1 2", g_="0 1"), {"control": "length"}, "no column 'length'"),
+        (table(gold="1 2", g_="0 1"), {"control": "g"}, "no other column"),
         (table(i="a a", gold="1 2", g_="inf -inf"), {"by": "i"}, "inf and -inf"),
         (table(i="a ", gold="1 2", g_="0 1"), {"by": "i"}, ":2: this row has nothing in i"),
         (table(i="a a a", gold="1 2 3", g_="0 1 1"), {"pair": "i"}, "3 items"),
@@ -358,6 +416,11 @@ def test_bad_data(words, options, complaint):
         {"select": "deviance"},
         {"pairing": "halves", "regression": True},
         {"where": "gold"},
+        {"by": ["row", "gold"]},
+        {"positive": 1, "threshold": "best"},
+        {"control": "b", "metric": "kendall"},
+        {"control": "b", "regression": True},
+        {"control": "b", "pairing": "halves"},
         {"score": "gold"},
     ],
     ids=str,
@@ -374,13 +437,13 @@ def test_a_failure_upstream_is_no_result(sh):
 
 def awkward():
     words = {"gold": list("&&$$"), "score:a_%|": [1, 1, 0, 1], "score:[b]": [3, 1, 2, -1]}
-    return evaluate(words, "gold", positive="&", bootstrap=200)
+    return evaluate(words, "gold", positive="&", threshold="in-sample", bootstrap=200)
 
 
 def test_tables_for_people_keep_the_settings_and_the_users_text():
     wide = format_evaluation(awkward(), "markdown", wide=True)
     assert r"| a\_%\|" in wide
-    assert "0.750 (0.250, 1.000)" in wide
+    assert re.search(r"0\.750 \(0\.\d+, (0\.9\d\d|1\.000)\)", wide)
     assert r"- \[b\]: threshold=1 (fitted to these labels)" in wide
 
 

@@ -1,15 +1,16 @@
 """The metrics against SciPy and brute force."""
 
-from itertools import combinations
+import math
+from dataclasses import replace
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import METRICS, Sample, measure
-from phonotools.evaluation.metrics.labels import thresholds
-from phonotools.evaluation.resampling import cross_validate, interval, resample
+from phonotools.evaluation.metrics.labels import holding_out, thresholds
+from phonotools.evaluation.resampling import cross_validate, draw_folds, interval, resample
 
 CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
 REGRESSION = ("intercept", "slope", "r2", "deviance")
@@ -33,7 +34,7 @@ def whole(sample, *metrics):
 
 
 @pytest.mark.parametrize("tied", [True, False])
-@pytest.mark.parametrize("n", [6, 12, 33, 34, 500])
+@pytest.mark.parametrize("n", [20, 33, 34, 500])
 @pytest.mark.parametrize("metric", SCIPY)
 def test_correlations_and_p_values_equal_scipys(metric, n, tied):
     sample = rated(n, n, tied)
@@ -43,12 +44,38 @@ def test_correlations_and_p_values_equal_scipys(metric, n, tied):
     assert METRICS[metric].test(sample) == pytest.approx(expected.pvalue, rel=1e-8, abs=0)
 
 
-@pytest.mark.parametrize("n", [40, 400])
-def test_kendalls_p_is_exact_for_a_nearly_sorted_sample(n):
-    gold = np.array([1.0, 0.0, *range(2, n)])
-    sample = Sample(np.arange(n, dtype=float), gold)
-    expected = stats.kendalltau(sample.score, gold).pvalue
-    assert METRICS["kendall"].test(sample) == pytest.approx(expected, rel=1e-8, abs=0)
+@pytest.mark.parametrize("tied", [True, False])
+@pytest.mark.parametrize("metric", ["spearman", "kendall"])
+def test_a_small_sample_gets_the_share_of_all_its_orders(metric, tied):
+    sample = rated(6, 6, tied)
+    shuffled = np.array([*permutations(sample.score)])
+    if metric == "spearman":
+        figures = stats.rankdata(shuffled, axis=1) @ stats.rankdata(sample.gold)
+    else:
+        signs = np.sign(shuffled[:, :, None] - shuffled[:, None])
+        figures = (signs * np.sign(sample.gold[:, None] - sample.gold)).sum(axis=(1, 2))
+    rarer = min((figures >= figures[0]).mean(), (figures <= figures[0]).mean())
+    assert METRICS[metric].test(sample) == pytest.approx(2 * rarer)
+
+
+@pytest.mark.parametrize("n", [4, 12, 25])
+@pytest.mark.parametrize("metric", CORRELATIONS)
+def test_a_perfect_order_is_as_likely_as_one_order_in_either_direction(metric, n):
+    sample = Sample(np.arange(n) * 1.0, np.arange(n) * 0.1)
+    assert METRICS[metric].test(sample) == pytest.approx(2 / math.factorial(n), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("metric", CORRELATIONS[1:])
+def test_a_categorical_grammar_on_ten_items_gets_the_exact_rank_sum_test(metric):
+    sample = Sample(np.array([0.0, 0, 0, 1, 0, 1, 1, 0, 1, 1]), np.arange(10.0))
+    exact = stats.mannwhitneyu([0, 1, 2, 4, 7], [3, 5, 6, 8, 9], method="exact").pvalue
+    assert METRICS[metric].test(sample) == pytest.approx(exact, rel=0.05)
+
+
+@pytest.mark.parametrize("metric", CORRELATIONS)
+def test_one_shared_exception_in_forty_items_is_one_chance_in_forty(metric):
+    rare = (np.arange(40) > 0) * 1.0
+    assert METRICS[metric].test(Sample(rare, rare)) == pytest.approx(1 / 40)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -115,7 +142,7 @@ def test_the_threshold_is_the_most_accurate(seed):
 
 
 @pytest.mark.parametrize("metric", SCIPY)
-def test_intervals_equal_scipys(metric):
+def test_resamples_equal_scipys(metric):
     sample = rated(3, 700)  # several blocks of resamples
     expected = stats.bootstrap(
         (sample.score, sample.gold),
@@ -124,18 +151,23 @@ def test_intervals_equal_scipys(metric):
         n_resamples=200,
         method="percentile",
         rng=np.random.default_rng(5),
-    ).confidence_interval
-    assert interval(resample(sample, [metric], 200, 5)[0], 0.95) == pytest.approx(tuple(expected))
+    ).bootstrap_distribution
+    assert resample(sample, [metric], 200, 5)[0] == pytest.approx(expected)
+
+
+def test_the_interval_of_a_normal_mean_is_students():
+    values = stats.zscore(np.arange(10.0), ddof=1)
+    resampled = stats.norm.ppf(np.arange(1, 10_000) / 10_000) * values.std() / np.sqrt(10)
+    expected = stats.ttest_1samp(values, 0).confidence_interval(0.9)
+    assert interval(resampled, 0.9, 10) == pytest.approx(tuple(expected), abs=1e-3)
 
 
 def test_cross_validation_equals_a_plain_loop():
     random = np.random.default_rng(0)
     gold = random.normal(size=30)
     samples = [Sample(gold + random.normal(size=30), gold) for _ in range(6)]
-    found = cross_validate(
-        samples, "pearson", ["pearson"], Analysis([], folds=5, repeats=1, seed=7)
-    )
-    fold = np.random.default_rng(7).permutation(30) % 5
+    fold = random.permutation(30) % 5
+    found = cross_validate(samples, "pearson", ["pearson"], fold[None])
     pooled = np.zeros(30)
     for k in range(5):
         test = fold == k
@@ -154,9 +186,8 @@ def test_a_held_out_threshold_is_fitted_without_the_item():
         threshold = thresholds(sample, others[None])[0]
         rejected = sample.score[(others > 0) & (sample.score < threshold)].max()
         right.append((sample.score[item] >= (threshold + rejected) / 2) == sample.gold[item])
-    found = cross_validate(
-        [sample], "accuracy", ["accuracy"], Analysis([], folds=25, repeats=1, seed=0)
-    )
+    found = cross_validate([sample], "accuracy", ["accuracy"], np.arange(25)[None])
+    assert whole(holding_out(sample, np.arange(25)[None]), "accuracy") == [np.mean(right)]
     assert found.held_out.item() == pytest.approx(np.mean(right))
     assert np.mean(right) < whole(sample, "accuracy")[0]
 
@@ -165,8 +196,27 @@ def test_cross_validation_removes_the_gain_from_choosing_among_noise():
     random = np.random.default_rng(0)
     gold = (random.random(60) < 0.5).astype(float)
     samples = [Sample(random.normal(size=60), gold) for _ in range(30)]
-    found = cross_validate(
-        samples, "accuracy", ["accuracy"], Analysis([], folds=5, repeats=4, seed=0)
-    )
+    found = cross_validate(samples, "accuracy", ["accuracy"], draw_folds(gold, 5, 4, 0))
     best = max(whole(sample, "accuracy")[0] for sample in samples)
     assert found.held_out.mean() < best - 0.08
+
+
+def test_every_fold_gets_its_share_of_each_class():
+    classes = (np.arange(30) % 3 == 0) * 1.0
+    first, second = draw_folds(classes, 5, 2, 0)
+    assert np.bincount(first, classes).tolist() == [2] * 5
+    assert np.bincount(first).tolist() == [6] * 5
+    assert (first != second).any()
+
+
+def test_a_weight_is_a_repetition_under_controls():
+    random = np.random.default_rng(0)
+    columns, counts = random.normal(size=(4, 30)).round(1), random.integers(0, 4, 30)
+    sample, repeated = (
+        replace(Sample(*each[:2]), controls=tuple(each[2:]))
+        for each in (columns, columns.repeat(counts, axis=1))
+    )
+    metrics = "pearson", "spearman", "added-r2"
+    assert measure(sample, metrics, counts[None] * 1.0)[:, 0] == pytest.approx(
+        whole(repeated, *metrics)
+    )

@@ -15,7 +15,7 @@ ENGLISH = f"{DAI}/english/EnglishLearningData.txt"
 @cache
 def grammars(path):
     return {
-        "filter": pt.learn(public(path)),
+        "filter": pt.learn(public(path), model="filter"),
         "attested": pt.learn(public(path), model="attested", edges=False),
     }
 
@@ -48,7 +48,7 @@ def test_dais_regression_and_zimmers_pairs():
     vowels = pt.tier(public(f"{DAI}/turkish/TurkishLearningData.txt"), "[+syll,-long]")
     grammar = pt.learn(vowels, theta_max=0.5, ban_weight=3)
     scored = pt.score(public(f"{DAI}/turkish/TurkishTestingData.txt"), grammar)
-    deviance = results(scored, 2, regression=True)["filter", "deviance"]["value"]
+    deviance = results(scored, 2, by="row", regression=True)["filter", "deviance"]["value"]
     assert deviance == pytest.approx(2.264, abs=5e-4)  # Dai 2025, section 7.3.2
     choice = results(scored, 2, pair=4, pairing="halves")["filter", "choice"]
     assert (choice["n"], choice["value"]) == (18, 15 / 18)
@@ -69,6 +69,14 @@ def test_turkish_ratings_by_subject():
     found = results(scored, "response", subject="ID", score=["ngram", "bi_prob_smoothed"])
     assert found["bi_prob_smoothed", "pearson"]["value"] == pytest.approx(0.431, abs=5e-4)
     assert found["ngram", "spearman"]["n"] == 576
+
+
+def test_trials_are_averaged_into_items_by_default():
+    responses = public(f"{PM}/turkish/turkish_responses_phonotactics_paper_scored.csv")
+    for by, figures in (((), (576, 0.426)), ("row", (17_280, 0.229))):
+        found = results(responses, "response", score="bi_prob_smoothed", by=by, metric="pearson")
+        (row,) = found.values()
+        assert (row["n"], row["value"]) == pytest.approx(figures, abs=5e-4)
 
 
 def test_albright_and_hayes():

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phonotools.evaluation.metrics import labels, linear, ranks
+from phonotools.evaluation.metrics import labels, linear, pairs, ranks, words
 from phonotools.evaluation.metrics.metric import Metric, Sample
 from phonotools.streams.arrays import Floats
 
 __all__ = ["METRICS", "Metric", "Sample", "measure", "metric_of"]
 
-_ALL = (linear.PEARSON, *ranks.METRICS, *labels.CLASSIFICATION, *labels.CHOICE, *linear.LINE)
-METRICS = {metric.name: metric for metric in _ALL}
+_ALL = (linear.PEARSON, *ranks.METRICS, *labels.METRICS, *pairs.METRICS, *words.METRICS)
+METRICS = {metric.name: metric for metric in (*_ALL, *linear.LINE, linear.ADDED_R2)}
 
 
 def metric_of(name: str) -> Metric:

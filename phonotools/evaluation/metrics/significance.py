@@ -1,48 +1,105 @@
-"""Two-sided p-values for "no association", by the tests that SciPy uses by default."""
+"""Two-sided p-values for "no association"."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from phonotools.streams.arrays import Floats
+from phonotools.evaluation.metrics.orders import Order, Orders
+from phonotools.streams.arrays import Floats, Ints
 
-LARGEST_EXACT = 33
+# Up to this many items, every order of the scores is tried: 9! is 362,880.
+ALL_ORDERS = 9
+# Up to this many, random orders are.
+SMALL_SAMPLE = 19
+RANDOM_ORDERS = 99_999
+# Smaller p-values would rest on a handful of those orders.
+RESOLUTION = 1e-4
+# Without ties, SciPy counts Kendall's orders up to this many items.
+KENDALL_EXACT = 33
 
 
-def correlation_p(r: float, n: int) -> float:
-    """Student's t test of Pearson's or Spearman's coefficient over n items."""
+def correlation_p(r: float, freedom: int) -> float:
+    """Student's t test of a correlation."""
     from scipy.special import betainc
 
-    return float(betainc(n / 2 - 1, 0.5, (1 - r) * (1 + r))) if n > 2 else math.nan
+    return float(betainc(freedom / 2, 0.5, (1 - r) * (1 + r))) if freedom > 0 else math.nan
 
 
 def sign_p(right: int, wrong: int) -> float:
-    """The exact binomial test of right against wrong choices."""
+    """The exact binomial test of right against wrong."""
     from scipy.special import betainc
 
     fewer, more = sorted((right, wrong))
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else math.nan
 
 
-def concordance_p(x: Floats, y: Floats, excess: float) -> float:
-    """Kendall's test of the concordant pairs' excess over the discordant, for tau and gamma.
+def rank_correlation_p(rho: float, orders: Orders) -> float:
+    """Spearman's test: by permutation in a small sample, and by Student's t in a large one."""
+    once = np.ones((1, len(orders.score.level)), np.int64)
+    x, y = orders.score.midranks(once)[0], orders.gold.midranks(once)[0]
+    return _exact_or(correlation_p(rho, len(x) - 2), orders, lambda order: x[order] @ y)
 
-    It is exact for small or nearly sorted samples without ties, and otherwise normal
-    with the variance corrected for ties.
-    """
+
+def concordance_p(excess: float, orders: Orders) -> float:
+    """Kendall's test of the concordant pairs' excess over the discordant, for tau and gamma."""
+    x, y = orders.score.level, orders.gold.level
     if (n := len(x)) < 3:
         return math.nan
-    (x2, x3), (y2, y3) = _untied(x), _untied(y)
-    ordered = n * (n - 1)
-    if x2 == y2 == ordered and (n <= LARGEST_EXACT or abs(excess) >= ordered / 2 - 2):
+    if n <= KENDALL_EXACT and x.max() == y.max() == n - 1:  # no ties
         from scipy.stats import kendalltau  # slow to import
 
-        return float(kendalltau(x, y).pvalue)
+        return float(kendalltau(x, y, method="exact").pvalue)
+    (x2, x3), (y2, y3), ordered = _untied(orders.score), _untied(orders.gold), n * (n - 1)
     variance = x2 * y2 / (2 * ordered) + x3 * y3 / (9 * ordered * (n - 2))
-    return math.erfc(abs(excess) / math.sqrt(2 * variance))
+
+    def excess_of(order: Ints) -> Floats:
+        scores, total = np.ascontiguousarray(x.astype(np.int8)[order].T), np.zeros(order.shape[:-1])
+        for item, judgement in enumerate(y):
+            total += np.sign(scores[item] - scores[y < judgement]).sum(axis=0)
+        return total
+
+    return _exact_or(math.erfc(abs(excess) / math.sqrt(2 * variance)), orders, excess_of)
 
 
-def _untied(values: Floats) -> list[int]:
+def _untied(order: Order) -> list[int]:
     """How many ordered pairs, and triples, of items are not all tied."""
-    ties = np.unique(values, return_counts=True)[1].tolist()
-    return [math.perm(len(values), k) - sum(math.perm(t, k) for t in ties if t > 1) for k in (2, 3)]
+    n, ties = len(order.level), [size for size in np.diff(order.edges).tolist() if size > 1]
+    return [math.perm(n, k) - sum(math.perm(size, k) for size in ties) for k in (2, 3)]
+
+
+def _exact_or(approximate: float, orders: Orders, statistic: Callable[[Ints], Floats]) -> float:
+    """The permutation test of a statistic, if the sample is too small for the approximation."""
+    x, y = orders.score.level, orders.gold.level
+    if (n := len(x)) < 3:
+        return math.nan
+    if x.max() == y.max() == 1:  # a 2 × 2 table, which a rare value makes small at any n
+        from scipy.stats import fisher_exact
+
+        return float(fisher_exact(np.bincount(2 * x + y, minlength=4).reshape(2, 2)).pvalue)
+    # A t test would give a perfect order 0, though chance gives it once in n! times.
+    approximate = min(1.0, max(approximate, 2 * _chance_of_table(orders)))
+    if n > SMALL_SAMPLE or (n > ALL_ORDERS and approximate < RESOLUTION):
+        return approximate
+    from scipy.stats import permutation_test
+
+    test = permutation_test(
+        (np.arange(n),),
+        lambda order, axis: statistic(order.astype(np.intp, copy=False)),
+        permutation_type="pairings",
+        vectorized=True,
+        n_resamples=np.inf if n <= ALL_ORDERS else RANDOM_ORDERS,
+        batch=10_000,
+        random_state=np.random.default_rng(0),
+    )
+    return float(test.pvalue)
+
+
+def _chance_of_table(orders: Orders) -> float:
+    """The chance that shuffled scores meet the judgements just as these do."""
+    from scipy.special import gammaln
+
+    rows, columns, cells = (
+        gammaln(np.diff(each.edges) + 1).sum() for each in (orders.score, orders.gold, orders.joint)
+    )
+    return math.exp(rows + columns - cells - gammaln(len(orders.score.level) + 1))

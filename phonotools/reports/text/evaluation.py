@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from phonotools.evaluation.evaluate import SEPARATOR
+from phonotools.evaluation.settings import SEPARATOR
 from phonotools.reports.text.tables import Style, format_notes, format_number, format_table
 
 Row = dict[str, Any]

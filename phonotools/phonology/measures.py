@@ -1,0 +1,68 @@
+"""Measures of words: any column of numbers, or `length`, which needs no column."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.messages import DataError, shorten
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.header import FORM_NAMES, looks_unsegmented
+from phonotools.phonology.marks import marks_among, transparent_among
+from phonotools.streams.arrays import Floats
+from phonotools.streams.columns import Column, find_column, locate, numbers, texts
+
+SCORE = "score:"
+SAMPLE_ROWS = 1000
+
+
+def named_form(names: Sequence[str]) -> int | None:
+    """The column whose name says that it holds the words."""
+    places = (locate(names, name) for name in FORM_NAMES)
+    return next((place for place in places if place is not None), None)
+
+
+def lengths(forms: pa.ChunkedArray, *, sounds_only: bool) -> Floats:
+    """Stress marks and dots never count; tones and boundaries do, unless only sounds are wanted."""
+    some = texts(forms.slice(0, SAMPLE_ROWS)).to_pylist()
+    if looks_unsegmented(some):
+        raise DataError(
+            f"words such as '{shorten(max(some[:5], key=len))}' are not split into segments, so "
+            "their length is unknown; use pt-read --segment"
+        )
+    words = Corpus.of(texts(forms))
+    marks = (marks_among if sounds_only else transparent_among)(words.segments)
+    return words.keep_tokens(~words.tokens_in(marks)).lengths.astype(float)
+
+
+class Measure(NamedTuple):
+    """Where a measure comes from: its own column, or else that of the forms."""
+
+    name: str
+    place: int
+    is_length: bool = False
+
+    @classmethod
+    def find(cls, names: Sequence[str], wanted: Column, option: str) -> "Measure":
+        """A column's name or number, a model's name, or `length`."""
+        for column in (wanted, f"{SCORE}{wanted}"):
+            if (place := locate(names, column)) is not None:
+                return cls(names[place].removeprefix(SCORE), place)
+        if wanted == "length" and (place := named_form(names)) is not None:
+            return cls("length", place, is_length=True)
+        return cls(str(wanted), find_column(names, wanted, option))
+
+    def values(self, cells: pa.ChunkedArray) -> Floats:
+        """NaN where one is missing."""
+        values = lengths(cells, sounds_only=True) if self.is_length else numbers(cells, self.name)
+        return np.asarray(values)
+
+
+def find_measures(names: Sequence[str], wanted: Sequence[Column], option: str) -> list[Measure]:
+    """Each of `wanted` may list several, with commas, unless a column has that very name."""
+    parts: list[Column] = []
+    for each in wanted:
+        is_whole = locate(names, each) is not None
+        parts += [each] if is_whole else [part.strip() for part in str(each).split(",")]
+    return list(dict.fromkeys(Measure.find(names, part, option) for part in parts))
