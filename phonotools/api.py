@@ -22,6 +22,7 @@ from phonotools.reports.report import Report
 from phonotools.reports.show import show as _show
 from phonotools.restating.forms import restate as _restate
 from phonotools.stimuli.generation import generate as _generate
+from phonotools.stimuli.matching import match as _match
 from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
 from phonotools.syllables.syllabification import add_syllables
@@ -80,9 +81,10 @@ evaluate = _offer("evaluate", _evaluate)
 show = _offer("show", _show)
 restate = _offer("restate", _restate)
 generate = _offer("generate", _generate, "exclude")
+match = _offer("match", _match)
 
 __all__ = [
     "DataError", "Grammar", "PhonotoolsError", "Report", "UsageError", "evaluate", "generate",
-    "learn", "rank_tiers", "read", "read_features", "read_grammar", "restate", "score", "show",
-    "stability", "sweep", "syllabify", "tier", "write_grammar", "write_table",
+    "learn", "match", "rank_tiers", "read", "read_features", "read_grammar", "restate", "score",
+    "show", "stability", "sweep", "syllabify", "tier", "write_grammar", "write_table",
 ]  # fmt: skip
