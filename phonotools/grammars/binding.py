@@ -11,7 +11,7 @@ from phonotools.factors.syntax import needs_features
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.idle import check_classes, check_exceptions
 from phonotools.grammars.naming import check_absent, named_segments, named_tokens
-from phonotools.messages import DataError, UsageError
+from phonotools.messages import DataError, UsageError, shorten
 from phonotools.phonology.features.charts import (
     CHARTS,
     FeatureSource,
@@ -22,7 +22,7 @@ from phonotools.phonology.features.charts import (
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import TONE, marks_among, transparent_among
 from phonotools.phonology.segments import appearance, describe_unknown
-from phonotools.phonology.tiers import MARGINS, PREFIX, PROSODIC, Tier, TierSpec
+from phonotools.phonology.tiers import BUILT_ON_VOWELS, MARGINS, PREFIX, PROSODIC, Tier, TierSpec
 
 # The ways to write a tone. Rows may name one that the words lack, if they write it the same way.
 _TONE_SCRIPTS = ("[xHML]+", "[˥-˩ꜜꜛˀ]+", "[⁰¹²³⁴-⁹⁻]+", "[0-9]+")
@@ -37,47 +37,40 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
     if grammar.is_complete:
         _check_rows(grammar)
         return _with_new_vowels(grammar, segments)
-    segments = set(segments)
     source = grammar.features or features or grammar.notation
-    specs = {name: TierSpec.of_header(PREFIX + name) for name in _undefined_tiers(grammar)}
-    rows = segmental_rows(grammar)
-    named = named_segments(rows, segments.union(grammar.inventory or ()))
-    if grammar.inventory is None:
-        check_absent(named_tokens(rows, segments), segments, source, grammar.has_patterns)
-        named.update(*(tier.segments for tier in grammar.tiers))
-        named.update(*(s.resolve(())[0].segments for s in specs.values() if not s.needs_features))
-        # Another spelling of a segment that the rows name is a clash, not a new segment.
-        spellings = set(map(appearance, named))
-        known = named | {each for each in segments if appearance(each) not in spellings}
-    else:
-        known = set(grammar.inventory)
+    specs, rows = _undefined_tiers(grammar), segmental_rows(grammar)
+    named, known = _named_and_known(grammar, set(segments), source)
     if source is None:
         refuse_spelling(known, " ".join([*specs, *rows["factor"].to_pylist()]))
     source = source or find_notation(known)
-    table = None
+    marks, table = marks_among(known, source).keys(), None
     is_needed = needs_features(rows["factor"]) or any(s.needs_features for s in specs.values())
     if is_needed or isinstance(source, Features):
-        marks = marks_among(known, source)
         table = features_for(known, source)
-        table.require(named - marks.keys())
+        table.require(named - marks)
         known = {*table.segments, *marks}
-    tiers = tuple(_resolved(spec, name, grammar, known, source) for name, spec in specs.items())
+    # A tone or a boundary is no part of a syllable's onset or coda.
+    seen = known - (marks - named) if grammar.has_syllables else known
+    tiers = tuple(_resolved(spec, name, grammar, seen, source) for name, spec in specs.items())
     bound = replace(
-        grammar, inventory=tuple(sorted(known)), tiers=grammar.tiers or tiers, features=table
+        grammar,
+        rows=_renamed(grammar.rows, list(specs), [tier.name for tier in tiers]),
+        inventory=tuple(sorted(known)),
+        tiers=grammar.tiers or tiers,
+        features=table,
     )
     is_open = isinstance(source, str) and grammar.inventory is None
     open_tiers = [name for name, spec in specs.items() if spec.needs_features or name == "all"]
     _check_rows(bound, dict.fromkeys(open_tiers, str(source)) if is_open else {})
-    if bound.has_patterns and bound.is_categorical:
-        for tier in bound.tiers:
-            check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
+    for tier in bound.tiers if bound.has_patterns and bound.is_categorical else ():
+        check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
     return bound
 
 
 def segmental_rows(grammar: Grammar) -> pa.Table:
     """The rows that name segments, and not the symbols of a tier that rewrites."""
     names = [tier.name for tier in grammar.tiers if tier.rewrites]
-    names += [n for n in _undefined_tiers(grammar) if TierSpec.of_header(PREFIX + n).rewrites]
+    names += [name for name, spec in _undefined_tiers(grammar).items() if spec.rewrites]
     if not names:
         return grammar.rows
     return grammar.rows.filter(pc.invert(pc.is_in(grammar.rows["tier"], pa.array(names))))
@@ -92,11 +85,44 @@ def check_named_segments(grammar: Grammar) -> None:
     _check_rows(grammar)
 
 
-def _undefined_tiers(grammar: Grammar) -> list[str]:
+def _undefined_tiers(grammar: Grammar) -> dict[str, TierSpec]:
+    """What each name in the column `tier` asks for, if no ##tier lines define them."""
     if grammar.tiers:
-        return []
+        return {}
     has_column = "tier" in grammar.rows.column_names
-    return (pc.unique(grammar.rows["tier"]).to_pylist() if has_column else []) or ["all"]
+    names = pc.unique(grammar.rows["tier"]).to_pylist() if has_column else []
+    try:
+        return {name: TierSpec.of_header(PREFIX + name) for name in names or ["all"]}
+    except DataError:
+        stray = next(name for name in names if "=" in name or not TierSpec(name).is_valid)
+        raise DataError(
+            f"'{shorten(stray)}' is no tier; write all, or what pt-tier takes, such as vowels"
+        ) from None
+
+
+def _named_and_known(
+    grammar: Grammar, segments: set[str], source: FeatureSource
+) -> tuple[set[str], set[str]]:
+    """The segments that a grammar spells out; and its inventory, which the words may give."""
+    rows = segmental_rows(grammar)
+    named = named_segments(rows, segments.union(grammar.inventory or ()))
+    if grammar.inventory is not None:
+        return named, set(grammar.inventory)
+    check_absent(named_tokens(rows, segments), segments, source, grammar.has_patterns)
+    lists = (s.resolve(())[0] for s in _undefined_tiers(grammar).values() if not s.needs_features)
+    named.update(*(tier.segments for tier in (*grammar.tiers, *lists)))
+    # Another spelling of a segment that the rows name is a clash, not a new segment.
+    spellings = set(map(appearance, named))
+    return named, named | {each for each in segments if appearance(each) not in spellings}
+
+
+def _renamed(rows: pa.Table, old: list[str], new: list[str]) -> pa.Table:
+    if old == new:
+        return rows
+    if len(set(new)) < len(new):
+        raise DataError(f"the tier {max(new, key=new.count)} is defined in two ways; keep one")
+    names = pa.array(new).take(pc.index_in(rows["tier"], pa.array(old)))
+    return rows.set_column(rows.column_names.index("tier"), "tier", names)
 
 
 def _resolved(
@@ -105,12 +131,14 @@ def _resolved(
     """A hand-written tier. If it rewrites, it has all its symbols, whichever the words use."""
     if spec.rewrites and spec.name not in PROSODIC and isinstance(source, str):
         known = known.union(CHARTS[source].SEGMENTS)
-    tier = replace(spec.resolve(known, source)[0], name=name)
+    # What `onset=a e i` does depends on its being called onset.
+    own_name = spec.name if spec.name in BUILT_ON_VOWELS else name
+    tier = replace(spec.resolve(known, source)[0], name=own_name)
     if spec.name != TONE:
         return tier
     tones = set(tier.members) - {"0"}
     scripts = [s for s in _TONE_SCRIPTS if not tones or any(re.fullmatch(s, t) for t in tones)]
-    named = named_segments(grammar.rows_of(tier))
+    named = named_segments(grammar.rows_of(replace(tier, name=name)))
     return tier.showing(each for each in named if any(re.fullmatch(s, each) for s in scripts))
 
 
@@ -126,18 +154,13 @@ def _check_rows(grammar: Grammar, notations: dict[str, str] | None = None) -> No
                 f"a factor has {describe_unknown(stray, tier.members)}, which the tier "
                 f"{tier.name} lacks; mend the row"
             )
-        if not grammar.is_categorical:  # the fit gives a constraint that nothing fits no weight
-            rows = (
-                rows.filter(pc.not_equal(rows["weight"], 0))
-                if "weight" in rows.column_names
-                else rows
-            )
+        if "weight" in rows.column_names and not grammar.is_categorical:
+            rows = rows.filter(pc.not_equal(rows["weight"], 0))  # as a fit leaves such a row
         # A restated grammar keeps the rows that were written for a wider inventory.
         if notations is not None or grammar.model != Grammar.model:
+            features = tier.features or grammar.features
             notation = None if tier.rewrites else (notations or {}).get(tier.name)
-            check_classes(
-                rows, tier.members, tier.features or grammar.features, tier.name, notation
-            )
+            check_classes(rows, tier.members, features, tier.name, notation)
 
 
 def _with_new_vowels(grammar: Grammar, segments: Iterable[str]) -> Grammar:

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.syntax import factor_tokens, has_variables, is_list
+from phonotools.grammars.binding import segmental_rows
 from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar, rules_for
 from phonotools.grammars.keys import check_columns, check_keys
 from phonotools.grammars.kinds import KINDS
@@ -16,7 +17,7 @@ from phonotools.phonology.features.charts import CHARTS
 from phonotools.phonology.features.table import SIGN_OF, Features
 from phonotools.phonology.marks import transparent_among
 from phonotools.phonology.segments import split_segments
-from phonotools.phonology.tiers import MARGINS, PREFIX, Tier, TierSpec
+from phonotools.phonology.tiers import MARGINS, PREFIX, Tier
 from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.streams.columns import numbers, texts
 from phonotools.streams.reader import Tabular
@@ -62,12 +63,11 @@ def grammar_stream(grammar: Grammar) -> Stream:
 def _needs_version_2(grammar: Grammar) -> bool:
     """Whether a program that knows only version 1 would misread the file, or could not read it."""
     tokens = factor_tokens(grammar.rows["factor"], grammar.inventory or ()).segments
-    names = grammar.rows["tier"].unique().to_pylist() if "tier" in grammar.rows.column_names else []
     is_positive = grammar.settings.get("polarity") == "positive"
     return (
         any(is_list(each) or has_variables(each) for each in tokens)
         or any(tier.rewrites for tier in grammar.tiers)
-        or (not grammar.tiers and any(TierSpec.of_header(PREFIX + n).rewrites for n in names))
+        or len(segmental_rows(grammar)) < len(grammar.rows)
         or bool(named_marks(grammar) if grammar.tiers else transparent_among(tokens))
         or (is_positive and "=" in grammar.settings.get("k", ""))
         or _weighs_subsequences(grammar)
@@ -159,6 +159,10 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
     check_columns(names, rules, kind)
     _check_cells(rows, rules.columns)
     tiers = _tiers(header)
+    if "tier" in names and not tiers:  # a name may have capitals, but S is no s in a list
+        is_name = pc.match_substring_regex(rows["tier"], "^[A-Za-z ]+$")
+        lowered = pc.if_else(is_name, pc.utf8_lower(rows["tier"]), rows["tier"])
+        rows = rows.set_column(names.index("tier"), "tier", lowered)
     if rules.has_patterns:
         if "tier" not in names:
             only = tiers[0].name if len(tiers) == 1 else "all"

@@ -36,6 +36,8 @@ def version_of(grammar, path):
         ("tier→factor→weight / {s ʃ}→[+ant] {ʃ}→2", "s a t a ʃ / s a", [-2, 0]),
         ("part→factor→status / onset→{p b} r→licit / nucleus→{a i}→licit / coda→→licit",
          "p r a / b r i / r a", [1, 1, 0]),
+        ("tier→factor→status / Vowels→a i→illicit", "a t i / i t a", [0, 1]),
+        ("tier→factor→status / onset=a w→k t→illicit", "k t w / k w t a", [0, 1]),
         # Real segments mean themselves.
         (ban("V V"), "V V AA1 / AA1 IY0", [0, 1]),
         (ban("{ t }"), "k { t } / k a t", [0, 1]),
@@ -58,6 +60,8 @@ def version_of(grammar, path):
         (ban("ŋ .", "n p"), "a ŋ . k a / a n . p a / a ŋ . ˈ k a / a . ŋ a", [0, 0, 0, 1]),
         (ban("[] . [+syll]", "ˈ ŋ"), "a t . ˈ a / a . t a / ˈ ŋ a / a ˈ . t a", [0, 1, 0, 1]),
         ("factor→status / t a→licit / a .→licit / . t→licit", "t a . ˈ t a / t a t a", [1, 0]),
+        ("part→factor→status / onset→t→licit / nucleus→a→licit / coda→→licit",
+         "ˈ t a ˥ + t a / t a t . a", [1, 0]),
         # Tiers that rewrite.
         ("tier→factor→status / stress→1 1→illicit", "ˈ t a ˈ t a / ˈ t a t a", [0, 1]),
         ("tier→factor→status / stress→[-stress] ⋉→illicit", "B AA1 T AH0 / AH0 B AA1", [0, 1]),
@@ -111,6 +115,8 @@ def test_what_rows_mean(grammar, words, expected, score):
         ("##polarity→positive / factor→weight / a→1", "a", "choose from negative"),
         ("##edges→no / factor→status / ⋊ a→licit", "a", "##edges cannot"),
         ("##version→1 / ##relation→precedence / factor→weight / a→1 / ##end", "a", "version 2"),
+        ("tier→factor→status / vowel harmony→a i→illicit", "a t i", "is no tier"),
+        ("tier→factor→status / →a i→illicit", "a t i", "is no tier"),
         ("teir→factor→status / vowels→a i→illicit", "a t i", "call it tier"),
         ("factor→status→relation / s ʃ→illicit→precedence", "s a ʃ", "as ##relation"),
         ("part→factor→weight / onset→t→1", "t a", "ignore the column part"),
