@@ -99,6 +99,10 @@ class Terms:
         """The index, in a table over factors, of those that fit a pattern."""
         return np.ix_(*self.members[pattern])
 
+    def table(self, pattern: Ints) -> Mask:
+        """The table over factors that marks those that fit a pattern."""
+        return np.asarray(reduce(np.logical_and.outer, self.members[pattern]))
+
     def holding(self, symbols: Ints) -> Bits:
         """For each term, the set of the places along the last axis that hold one of its symbols."""
         places = [pack(symbols == symbol) for symbol in range(self.members.shape[1])]
@@ -132,12 +136,16 @@ def check_max_features(max_features: int | None) -> None:
 
 
 def default_max_features(
-    tables: Sequence[Features], k: int, most_classes: Sequence[int] = MOST_CLASSES
+    tables: Sequence[Features], k: int | Sequence[int], most_classes: Sequence[int] = MOST_CLASSES
 ) -> int | None:
-    """The longest bundles, at least 1, that give no table too many classes; None if all fit."""
+    """The longest bundles, at least 1, that give no table too many classes; None if all fit.
+
+    `k` may be given for each table.
+    """
+    most = np.take(most_classes, np.subtract(k, 1))
     limit, fewer = 1, [0] * len(tables)
     while (counts := [len(natural_classes(table, limit)) for table in tables]) != fewer:
-        if max(counts) > most_classes[k - 1]:
+        if (counts > most).any():
             limit = max(limit - 1, 1)
             note(f"bundles have at most {plural(limit, 'feature')}, for speed; see --max-features")
             return limit

@@ -38,8 +38,8 @@ def learn(
         prune: Keep a pattern only if it fits a factor that no more general one does.
     """
     check_max_features(max_features)
-    features = lexicon.features(lexicon.segments)
-    on_tier = {tier: features.over(tier.members) for tier in lexicon.tiers}
+    features = lexicon.features(lexicon.segments) if lexicon.segments else None
+    on_tier = {tier: lexicon.features_on(tier) for tier in lexicon.tiers}
     max_features = max_features or default_max_features(list(on_tier.values()), k)
     tables, spelt_out = [], 0
     search, status = (_banned, ILLICIT) if polarity == "negative" else (_allowed, LICIT)

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -13,8 +14,9 @@ from scipy.stats import beta, spearmanr
 
 import phonotools as pt
 from phonotools.factors.terms import Terms
-from phonotools.learners import maxent
+from phonotools.learners.maxent import searching
 from phonotools.learners.maxent.accuracy import Search, upper_limit
+from phonotools.learners.maxent.joint import Joint, view
 from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
@@ -55,7 +57,9 @@ def test_the_published_constraints_get_the_published_weights():
         public(f"{PM}/scholes/onset_training_data.csv"),
         reference("hayes-wilson-2008.tsv"),
     )
-    grammar = pt.learn(onsets, "maxent", constraints=path, count=2, features=public(FEATURES))
+    grammar = pt.learn(
+        onsets, "maxent", constraints=path, baseline="none", count=2, features=public(FEATURES)
+    )
     np.testing.assert_allclose(
         grammar.rows["weight"], pt.read_grammar(path).rows["weight"], atol=0.005
     )
@@ -65,7 +69,7 @@ def test_the_published_constraints_get_the_published_weights():
 def test_commas_in_a_list_of_constraints_do_not_divide_columns(header, tmp_path):
     factors = ["[+high,+back] [+high,-back]", "⋊ t"]
     (tmp_path / "list.txt").write_text("\n".join(header + factors))
-    grammar = pt.learn(HARMONIC, "maxent", constraints=tmp_path / "list.txt")
+    grammar = pt.learn(HARMONIC, "maxent", constraints=tmp_path / "list.txt", baseline="none")
     assert grammar.rows["factor"].to_pylist() == factors
 
 
@@ -89,13 +93,13 @@ def test_the_likelihood_and_its_gradient(seed):
     words = [tuple(random.choice(alphabet, random.integers(1, 5))) for _ in range(12)]
     counts = random.integers(1, 9, len(words)).astype(float)
     corpus = Corpus.of([" ".join(word) for word in words], counts).over(alphabet)
-    model, constraints = Likelihood(corpus, [(tier, k) for tier in tiers], 1.0), []
+    model, constraints = Likelihood(corpus, [(tier, k) for tier in tiers]), []
     for at in random.integers(len(tiers), size=7):
         members = random.random((random.integers(1, k + 1), len(tiers[at].members) + 1)) < 0.6
         members[:, 0] = False
         if len(members) > 1 and random.random() < 0.5:
             members[random.choice([0, -1])] = np.arange(members.shape[1]) == 0
-        model.add(at, [members])
+        model.add([(at, reduce(np.logical_and.outer, members))])
         constraints.append((tiers[at].members, members))
     weights = 2 * random.random(len(constraints))
 
@@ -131,11 +135,12 @@ def test_the_search_finds_what_trying_everything_finds(seed):
     fit = (limits < theta) & (terms.is_complement[every].sum(axis=1) <= 1)
     fit &= ~terms.members[inner, 0].any(axis=1)
     ranked = sorted(zip(-terms.sizes[every[fit]].prod(axis=1), limits[fit], strict=True))
-    search = Search(0, terms, edges=True)
+    search = Search(terms, edges=True)
     for rank in [*ranked, None][:4]:
         best = search.run(observed, expected, theta)
         assert (best and best[:2]) == (rank and pytest.approx(rank))
-        search.taken.add(best and best.pattern)
+        if best:
+            search.take(best)
 
 
 def test_tiers_are_fitted_together():
@@ -146,14 +151,14 @@ def test_tiers_are_fitted_together():
 
 
 def test_a_supplied_weight_balances_its_prior():
-    grammar = pt.learn(["a"] * 9 + ["b"], "maxent", constraints=["b"], sigma=2.0)
+    grammar = pt.learn(["a"] * 9 + ["b"], "maxent", constraints=["b"], baseline="none", sigma=2.0)
     (row,) = grammar.rows.to_pylist()
     assert (row["observed"], row["expected"]) == (1, 5)
     assert 10 / (1 + math.exp(row["weight"])) - 1 == pytest.approx(row["weight"] / 4, abs=1e-5)
 
 
 def test_a_constraint_that_the_words_favour_gets_no_negative_weight():
-    grammar = pt.learn(["a"] * 90 + ["b"], "maxent", constraints=["a"])
+    grammar = pt.learn(["a"] * 90 + ["b"], "maxent", constraints=["a"], baseline="none")
     assert grammar.rows["weight"].to_pylist() == [0]
 
 
@@ -161,14 +166,14 @@ def test_refitting_a_learnt_grammar_changes_nothing(tmp_path):
     words = pt.tier(pt.tier(HARMONIC, "all"), "vowels")
     learnt = pt.learn(words, "maxent", k=3)
     pt.write_grammar(learnt, tmp_path / "g.tsv")
-    refitted = pt.learn(words, "maxent", constraints=tmp_path / "g.tsv")
+    refitted = pt.learn(words, "maxent", constraints=tmp_path / "g.tsv", baseline="none")
     probes = [" ".join(word) for word in product("tkiu", repeat=3)]
     np.testing.assert_allclose(scores(probes, refitted), scores(probes, learnt), atol=1e-4)
 
 
 def test_only_the_bans_of_a_categorical_grammar_are_weighed():
     words = pt.tier(HARMONIC, "vowels")
-    grammar = pt.learn(words, "maxent", constraints=pt.learn(words))
+    grammar = pt.learn(words, "maxent", constraints=pt.learn(words, "filter"), baseline="none")
     assert grammar.rows["factor"].to_pylist() == ["i u", "u i"]
 
 
@@ -190,6 +195,31 @@ def test_edges_can_be_left_out():
     assert "⋊" in str(on.rows["factor"]) and not set("⋊⋉") & set(str(off.rows["factor"]))
 
 
+def test_rows_of_weight_0_are_left_out():
+    words = pt.tier(EXAMPLES / "turkish.txt", "vowels")
+    grammar = pt.learn(words, "maxent", k=3, theta_max=1, max_constraints=60)
+    weights = grammar.rows["weight"].to_pylist()
+    assert 40 < len(weights) < 60 and min(weights) > 0
+
+
+def test_abridging_the_tiers_changes_no_expectation():
+    words = Corpus.of(HARMONIC).merged()
+    tiers = [(Tier("all", words.segments), 3), (Tier("vowels", ("i", "u")), 3)]
+    model, random = Likelihood(words, tiers), np.random.default_rng(0)
+    model.add([(0, random.random((5, 5)) < 0.2), (1, random.random((3, 3, 3)) < 0.2)])
+    model.weights = np.array([1.0, 2.0])
+    whole = Joint([view(words.segments, *each) for each in tiers])
+    _, wanted = whole.expected(model._penalties(model.weights), words.length_counts())
+    for tier in (0, 1):
+        np.testing.assert_allclose(model.expected(tier), wanted[tier])
+
+
+def test_exceptions_are_filtered_on_a_tier_that_rewrites():
+    clean = ["t a", "t a k i", "k u t a"] * 300
+    filtered = pt.learn(pt.tier([*clean, "t k a"], "cv"), "maxent", filter_theta=0.1)
+    assert filtered.rows == pt.learn(pt.tier(clean, "cv"), "maxent").rows
+
+
 def test_a_cap_keeps_the_first_constraints():
     words = pt.tier(EXAMPLES / "turkish.txt", "vowels")
     capped, full = (pt.learn(words, "maxent", max_constraints=n).rows["factor"] for n in (3, None))
@@ -204,7 +234,13 @@ def test_a_grammar_with_no_constraints_can_be_read_back(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"k": 4}, "up to -k 3"),
+        ({"k": 5}, "-k 1 to 4"),
+        ({"k": "all=0"}, "-k 1 to 4"),
+        ({"k": "all"}, "one for each tier"),
+        ({"k": "vowels=3"}, "tiers are all"),
+        ({"baseline": "none"}, "is for --constraints"),
+        ({"search": "gain", "theta_max": 0.5}, "stops by itself"),
+        ({"search": "gain", "constraints": ["t t"]}, "no search for --search"),
         ({"sigma": 0}, "--sigma"),
         ({"max_constraints": 0}, "1 or more"),
         ({"theta_max": 1}, "--max-constraints"),
@@ -221,8 +257,8 @@ def test_mistakes(options, message):
 
 
 def test_bundles_are_shortened_when_the_classes_are_too_many(monkeypatch):
-    monkeypatch.setattr(maxent, "MOST_CLASSES", (40, 40, 40))
-    monkeypatch.setitem(maxent.MAX_TERMS, 2, 80)
+    monkeypatch.setattr(searching, "MOST_CLASSES", (40, 40, 40))
+    monkeypatch.setattr(searching, "MAX_TERMS", (80, 80, 80))
     words = [f"{c} {v}" for c in "ptkbdmnslr" for v in "aeiou"] * 20
     grammar = pt.learn(words, "maxent")
     assert grammar.settings["max-features"] == "1"

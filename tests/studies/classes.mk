@@ -16,7 +16,7 @@ classes:
 	  | pt-score build/classes/{pairs,dai,ipa}.tsv > build/classes/labelled.tsv
 	pt-eval --gold 2 --positive grammatical build/classes/labelled.tsv | $(COMPARE) classes-turkish
 	pt-eval --gold 2 --positive grammatical --wide --to text build/classes/labelled.tsv
-	pt-learn $(ENGLISH_ONSETS) > build/classes/segments.tsv
+	pt-learn --model filter $(ENGLISH_ONSETS) > build/classes/segments.tsv
 	pt-learn --classes --features $(ENGLISH_FEATURES) $(ENGLISH_ONSETS) > build/classes/classes.tsv
 	pt-show build/classes/classes.tsv
 	echo 'B W' | pt-score --explain build/classes/{segments,classes}.tsv

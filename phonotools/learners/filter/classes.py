@@ -6,6 +6,7 @@ That union is finally restated by a greedy cover.
 
 from collections.abc import Sequence
 from copy import copy
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -27,13 +28,15 @@ from phonotools.streams.arrays import Floats, Ints, Mask
 MOST_CLASSES = (0, 1500, 60, 20, 10, 6, 5, 4)  # by default, for k = 1, 2, 3…
 
 
-def prepare(lexicon: Lexicon, k: int, max_features: int | None) -> tuple[Features, int | None]:
+def prepare(
+    lexicon: Lexicon, k: int, max_features: int | None
+) -> tuple[Features | None, int | None]:
     """The features of all the tiers, and the most that a bundle may have."""
     if k == 1:
         raise UsageError("--classes needs -k 2 or more; drop one of them")
     check_max_features(max_features)
-    features = lexicon.features(lexicon.segments)
-    tables = [features.over(corpus.segments) for corpus in lexicon.tiers.values()]
+    features = lexicon.features(lexicon.segments) if lexicon.segments else None
+    tables = [lexicon.features_on(t).over(words.segments) for t, words in lexicon.tiers.items()]
     return features, max_features or default_max_features(tables, k, MOST_CLASSES)
 
 
@@ -43,11 +46,11 @@ def sift(
     steps: Sequence[float],
     edges: bool,
     *,
-    features: Features,
+    features: Features | None,
     max_features: int | None,
 ) -> pa.Table:
     """The tier's constraints, each with its O and E at the θ that completed its ban."""
-    table = features.over(sieve.corpus.segments)
+    table = cast(Features, tier.features or features).over(sieve.corpus.segments)
     terms = Terms(table.segments, natural_classes(table, max_features))
     # Refuse what would take minutes or gigabytes, to list, to observe or to expect.
     count, bits = len(terms) ** sieve.k, Stage(sieve, terms).words.size

@@ -8,21 +8,27 @@ or once nothing that begins with it can be as general as the best constraint so 
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaincinv, btdtrib
+from numpy.typing import NDArray
+from scipy.special import betaincinv, btdtrib
 
 from phonotools.factors.terms import Terms
 from phonotools.factors.windows import EDGE
-from phonotools.learners.maxent.likelihood import Likelihood
+from phonotools.learners.maxent.found import Found, most_missed
+from phonotools.learners.maxent.likelihood import Likelihood, shortened
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints
 
 CONFIDENCE = 0.975
-TOLERANCE = 1e-2  # of gradients, in standard errors: close enough to choose the next constraint
-BATCH_CELLS = 1 << 17
+# Of fits, in standard errors: close enough to choose the next constraint, and to print.
+TOLERANCE, FINAL_TOLERANCE = 1e-2, 1e-6
+BATCH_CELLS = 1 << 18
 COUNTS = np.append(np.arange(64.0), np.geomspace(64, 1e6, 64))
+
+Singles = NDArray[np.float32]
 
 
 class Candidate(NamedTuple):
@@ -31,41 +37,61 @@ class Candidate(NamedTuple):
     narrowness: float  # minus the product of the classes' sizes
     limit: float
     complements: int
-    ranks: tuple[int, ...]  # of its terms, by size
+    ranks: tuple[int, ...]  # of its terms
     observed: float
-    expected: float  # before the constraint was added
-    tier: int
-    pattern: tuple[int, ...]
-    theta: float
-
-
-def upper_limit(observed: Floats, expected: Floats) -> Floats:
-    """The upper confidence limit of O/E: a quantile of Beta(O + ½, E - O + ½)."""
-    return np.asarray(betaincinv(observed + 0.5, expected - observed + 0.5, CONFIDENCE))
+    expected: float
 
 
 def by_accuracy(
-    model: Likelihood, terms: Sequence[Terms], steps: Sequence[float], edges: bool
-) -> Iterator[Candidate]:
+    model: Likelihood,
+    terms: Sequence[Terms],
+    edges: bool,
+    sigma: float,
+    most: int | None,
+    steps: Sequence[float],
+) -> list[Found]:
     """For each θ, add the most general constraint whose limit is under θ, refit, and repeat."""
-    searches = [Search(tier, each, edges) for tier, each in enumerate(terms)]
-    for theta in progress(steps, "searching"):
-        while best := _shortest(model, searches, theta):
-            searches[best.tier].taken.add(best.pattern)
-            model.add(best.tier, [terms[best.tier].members[list(best.pattern)]])
-            yield best
-            model.fit(TOLERANCE)
+    searches, thetas = [Search(each, edges) for each in terms], list(steps)
+    chosen: list[Found] = []
+    for _ in progress(range(most) if most else count(), "adding constraints"):
+        model.fit(sigma, TOLERANCE)
+        expected = [model.expected(tier) for tier in range(len(terms))]
+        while thetas and not (found := _shortest(searches, model.observed, expected, thetas[0])):
+            del thetas[0]
+        if not found:
+            break
+        best, tier = found
+        pattern = searches[tier].take(best)
+        violating = terms[tier].table(pattern)
+        example = most_missed(violating, model.observed[tier], expected[tier])
+        chosen.append(Found(tier, pattern, best.observed, best.expected, thetas[0], example))
+        model.add([(tier, violating)])
+    model.fit(sigma, FINAL_TOLERANCE)
+    return chosen
 
 
-def _shortest(model: Likelihood, searches: Sequence["Search"], theta: float) -> Candidate | None:
-    """The best of the shortest candidates that qualify, on any tier."""
-    tables = list(zip(searches, model.observed, model.expected(model.weights)[1], strict=True))
-    for spare in reversed(range(model.observed[0].ndim)):
-        context = tuple(range(spare))
-        found = [each.run(o.sum(context), e.sum(context), theta) for each, o, e in tables]
-        if any(found):
-            return min(filter(None, found))
+def _shortest(
+    searches: Sequence["Search"],
+    observed: Sequence[Floats],
+    expected: Sequence[Floats],
+    theta: float,
+) -> tuple[Candidate, int] | None:
+    """The best of the shortest candidates that qualify, and its tier."""
+    for length in range(1, 1 + max(table.ndim for table in observed)):
+        found = [
+            (best, tier)
+            for tier, (search, o, e) in enumerate(zip(searches, observed, expected, strict=True))
+            if length <= o.ndim
+            and (best := search.run(shortened(o, length), shortened(e, length), theta))
+        ]
+        if found:
+            return min(found)
     return None
+
+
+def upper_limit(observed: float, expected: float) -> float:
+    """The upper confidence limit of O/E: a quantile of Beta(O + ½, E - O + ½)."""
+    return float(betaincinv(observed + 0.5, expected - observed + 0.5, CONFIDENCE))
 
 
 @cache
@@ -74,81 +100,101 @@ def _surplus_needed(theta: float) -> Floats:
     if theta == 1:
         return np.zeros(len(COUNTS))
     expected = btdtrib(COUNTS + 0.5, CONFIDENCE, theta) + COUNTS - 0.5
-    return np.asarray(np.maximum(theta * expected - COUNTS, 0) * (1 - 1e-6))
+    return np.asarray(np.maximum(theta * expected - COUNTS, 0))
 
 
 class Search:
     """One tier's search. Here terms go by their rank: the largest first, and the edge last."""
 
-    def __init__(self, tier: int, terms: Terms, edges: bool) -> None:
-        self.tier, self.taken = tier, set[tuple[int, ...]]()
+    def __init__(self, terms: Terms, edges: bool) -> None:
         classes = 1 + np.argsort(-terms.sizes[1:], kind="stable")
-        self.ranked = np.append(classes, EDGE) if edges else classes
-        self.members = terms.members[self.ranked].astype(float)
-        self.sizes = terms.sizes[self.ranked].astype(float)
-        self.is_complement = terms.is_complement[self.ranked]
+        self._ranked = np.append(classes, EDGE) if edges else classes
+        self._members = terms.members[self._ranked].astype(np.float32)
+        self._sizes = terms.sizes[self._ranked].astype(float)
+        self._is_complement = terms.is_complement[self._ranked]
+        self._taken: set[tuple[int, ...]] = set()
+
+    def take(self, candidate: Candidate) -> Ints:
+        """The candidate's pattern, which will not be found again."""
+        self._taken.add(candidate.ranks)
+        return self._ranked[list(candidate.ranks)]
 
     def run(self, observed: Floats, expected: Floats, theta: float) -> Candidate | None:
         """The most general new constraint, as long as the tables' windows, with a limit under θ."""
-        self.length, self.theta, self.needed = observed.ndim, theta, _surplus_needed(theta)
-        self.best: Candidate | None = None
-        self.size_to_match = 0.0
-        surplus = theta * expected - observed
-        self.extend(np.zeros((1, 0), int), surplus.reshape(1, -1), observed.reshape(1, -1))
-        return self.best
+        self._observed, self._expected, self._theta = observed, expected, theta
+        self._best: Candidate | None = None
+        self._size_to_match = 0.0
+        # Screening is twice as fast in single precision, so it allows for that rounding error.
+        tables = np.array([(theta * expected - observed).round(12), observed], np.float32)
+        self._needed = _surplus_needed(theta) - 3e-6 * tables[0].clip(min=0).sum()
+        self._extend(np.zeros((1, 0), int), *tables.reshape(2, 1, -1))
+        return self._best
 
-    def extend(self, prefixes: Ints, surplus: Floats, observed: Floats) -> None:
+    def _extend(self, prefixes: Ints, surplus: Singles, observed: Singles) -> None:
         """Try each term after each prefix, given each prefix's tables over what follows it."""
-        position = prefixes.shape[1]
-        symbols, later = self.members.shape[1], self.length - position - 1
-        sizes = self.sizes[prefixes].prod(axis=1) * self.sizes[0] ** later  # at best
-        order = np.argsort(-sizes, kind="stable")
-        has_complement = self.is_complement[prefixes].sum(axis=1) > 0
-        may_be_edge = self.length > 1 and not (position and later)
-        start = 0
-        while start < len(order):
-            wide = int(np.count_nonzero(self.sizes * sizes[order[start]] >= self.size_to_match))
-            if not wide:
-                return
-            batch = order[start : start + 1 + BATCH_CELLS // (wide * symbols**later)]
-            start += len(batch)
-            sums = self._by_term(surplus[batch], wide)
+        later = self._observed.ndim - prefixes.shape[1] - 1
+        sizes = self._sizes[prefixes].prod(axis=1) * self._sizes[0] ** later  # at best
+        for batch, terms in self._batches(prefixes, sizes, later):
+            sums = self._by_term(surplus[batch], terms)
             hopes = np.maximum(sums, 0).sum(axis=1) if later else sums[:, 0]
-            rows, added = np.divmod(np.flatnonzero(hopes > self.needed[0]), wide)
-            keep = sizes[batch[rows]] * self.sizes[added] >= self.size_to_match
-            keep &= ~(has_complement[batch[rows]] & self.is_complement[added])
-            keep &= may_be_edge | (self.members[added, EDGE] == 0)
-            rows, added = rows[keep], added[keep]
-            if len(rows):
-                longer = np.column_stack([prefixes[batch[rows]], added])
-                counts = self._by_term(observed[batch], wide)[rows, :, added]
-                (self.extend if later else self._examine)(longer, sums[rows, :, added], counts)
+            rows, added = np.divmod(np.flatnonzero(hopes > np.float32(self._needed[0])), len(terms))
+            wide = sizes[batch[rows]] * self._sizes[terms[added]] >= self._size_to_match
+            rows, added = rows[wide], added[wide]
+            if not len(rows):
+                continue
+            longer = np.column_stack([prefixes[batch[rows]], terms[added]])
+            if later:
+                counts = self._by_term(observed[batch], terms)[rows, :, added]
+                self._extend(longer, sums[rows, :, added], counts)
+            else:
+                counts = np.einsum("cs,cs->c", observed[batch[rows]], self._members[terms[added]])
+                needed = self._needed[np.digitize(counts * (1 - 1e-5), COUNTS) - 1]
+                self._examine(longer[hopes[rows, added] > needed])
 
-    def _by_term(self, tables: Floats, wide: int) -> Floats:
-        """Sums over each of the widest terms: `[prefix, what follows the term, term]`."""
-        members = self.members[:wide].T
-        turned = tables.reshape(len(tables), len(members), -1).transpose(0, 2, 1)
-        return np.asarray(turned.reshape(-1, len(members)) @ members).reshape(len(tables), -1, wide)
+    def _batches(self, prefixes: Ints, sizes: Floats, later: int) -> Iterator[tuple[Ints, Ints]]:
+        """Some of the prefixes, the widest first, and the terms that might usefully follow them."""
+        may_follow = np.ones(len(self._ranked), bool)
+        if self._observed.ndim == 1 or (prefixes.shape[1] and later):
+            may_follow = self._ranked != EDGE
+        by_size = np.argsort(-sizes, kind="stable")
+        has_complement = self._is_complement[prefixes[by_size]].any(axis=1)
+        for left, allowed in (
+            (by_size[~has_complement], may_follow),
+            (by_size[has_complement], may_follow & ~self._is_complement),
+        ):
+            while len(left):
+                terms = np.flatnonzero(
+                    allowed & (self._sizes * sizes[left[0]] >= self._size_to_match)
+                )
+                if not len(terms):
+                    break
+                step = 1 + BATCH_CELLS // (len(terms) * self._members.shape[1] ** later)
+                yield left[:step], terms
+                left = left[step:]
 
-    def _examine(self, constraints: Ints, surplus: Floats, observed: Floats) -> None:
-        """Test whole constraints, the most general first, until the rest cannot win."""
-        surplus, observed = surplus[:, 0], observed[:, 0]
-        hopeful = np.flatnonzero(surplus > self.needed[np.digitize(observed, COUNTS) - 1])
-        sizes = self.sizes[constraints[hopeful]].prod(axis=1)
+    def _by_term(self, tables: Singles, terms: Ints) -> Singles:
+        """Sums over each of some terms: `[prefix, what follows the term, term]`."""
+        symbols = self._members.shape[1]
+        turned = tables.reshape(len(tables), symbols, -1).transpose(0, 2, 1).reshape(-1, symbols)
+        sums = turned @ self._members.take(terms, axis=0).T
+        return np.asarray(sums.reshape(len(tables), -1, len(terms)))
+
+    def _examine(self, constraints: Ints) -> None:
+        """Test whole constraints exactly, the most general first, until the rest cannot win."""
+        sizes = self._sizes[constraints].prod(axis=1)
         for size in np.unique(sizes)[::-1]:
-            if size < self.size_to_match:
+            if size < self._size_to_match:
                 return
-            at = hopeful[sizes == size]
-            counts, expected = observed[at], (surplus[at] + observed[at]) / self.theta
-            accurate = betainc(counts + 0.5, expected - counts + 0.5, self.theta) > CONFIDENCE
-            for i, o, e in zip(at[accurate], counts[accurate], expected[accurate], strict=True):
-                ranks, pattern = tuple(constraints[i]), tuple(self.ranked[constraints[i]].tolist())
+            for ranks in map(tuple, constraints[sizes == size].tolist()):
+                o, e = (self._total(table, ranks) for table in (self._observed, self._expected))
                 # Rounded, so that a tie goes to the simpler constraint and not to rounding error.
                 limit = float(f"{upper_limit(o, e):.9g}")
-                complements = int(self.is_complement[constraints[i]].sum())
-                found = Candidate(
-                    -size, limit, complements, ranks, o, e, self.tier, pattern, self.theta
-                )
-                if pattern not in self.taken:
-                    self.best = min(found, self.best or found)
-                    self.size_to_match = size
+                if limit < self._theta and ranks not in self._taken:
+                    complements = int(self._is_complement[list(ranks)].sum())
+                    found = Candidate(-size, limit, complements, ranks, o, e)
+                    self._best, self._size_to_match = min(found, self._best or found), size
+
+    def _total(self, table: Floats, ranks: tuple[int, ...]) -> float:
+        for rank in reversed(ranks):
+            table = table @ self._members[rank]
+        return float(table)

@@ -1,20 +1,18 @@
 """The likelihood of words under weighted constraints on several tiers, exactly."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from phonotools.automata.counting import Language
-from phonotools.automata.tiers import TierProduct
 from phonotools.factors.windows import occurrences
+from phonotools.learners.maxent.joint import Joint, abridged, view
 from phonotools.learners.shared.fitting import minimise
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Mask
+from phonotools.streams.arrays import Floats, Ints, Mask, first_rows, row_numbers
 
-MAX_PENALTY = 200  # a wild trial step must not leave a length with no words
 MAX_CELLS = 1 << 25
 MAX_STEPS = 50_000
 
@@ -26,24 +24,36 @@ class Likelihood:
     its sum over the windows that the constraint fits.
     """
 
-    def __init__(self, words: Corpus, tiers: Sequence[tuple[Tier, int]], sigma: float) -> None:
-        self._product = TierProduct(words.segments, tiers)
-        self._lengths = words.length_counts()
+    def __init__(self, words: Corpus, tiers: Sequence[tuple[Tier, int]]) -> None:
+        if len(tiers) == 1:  # then the words are those of the tier
+            tiers = [(Tier("all", words.segments), tiers[0][1])]
         self.observed = [occurrences(tier.project(words), k) for tier, k in tiers]
-        self.sigma, self.weights, self.violations = sigma, np.zeros(0), np.zeros(0)
-        self._constraints = [_Constraints(table.shape) for table in self.observed]
+        self.weights, self.violations = np.zeros(0), np.zeros(0)
+        self._lengths = words.length_counts()
+        self._parts: dict[tuple[int, int], _Constraints] = {}  # by tier and length
+        self._whole = [view(words.segments, tier, k) for tier, k in tiers]
+        self._joint = Joint(self._whole)  # refuses now what could grow too large later
+        self._abridged, self._changed = list(self._whole), set(range(len(tiers)))
 
-    def add(self, tier: int, constraints: Sequence[Floats | Mask]) -> None:
-        """Add constraints of weight 0. For each, `[position, symbol]` says what fits it."""
-        self._constraints[tier].add(len(self.weights), constraints)
-        self.weights = np.append(self.weights, np.zeros(len(constraints)))
+    def add(self, constraints: Iterable[tuple[int, Mask]]) -> None:
+        """Add constraints of weight 0: for each, its tier and the table of what violates it."""
+        for tier, violating in constraints:
+            part = self._parts.setdefault((tier, violating.ndim), _Constraints(violating.shape))
+            part.add(len(self.weights), violating)
+            self.weights = np.append(self.weights, 0)
+            self._changed.add(tier)
         self.violations = self.per_constraint(self.observed)
 
-    def fit(self, tolerance: float) -> Floats:
-        """Move to the most probable weights that are at least 0."""
-        precision = self.sigma**-2
+    def fit(self, sigma: float | Floats, tolerance: float, free: Mask | None = None) -> Floats:
+        """Move to the most probable weights that are at least 0, under a Gaussian prior.
+
+        Those that are not `free` are 0. The tolerance is of slopes, in standard errors.
+        """
+        precision = np.power(sigma, -2.0)
         # The curvature along a weight is about its E, and at the optimum E = O + w / σ².
-        unit = 1 / np.sqrt(self.violations + (self.weights + 2) * precision)
+        unit = 1 / np.sqrt(self.violations + (self.weights + 2) * np.maximum(precision, 1))
+        start = self.weights / unit
+        unit *= True if free is None else free
 
         def loss(point: Floats) -> tuple[float, Floats]:
             weights = point * unit
@@ -51,59 +61,87 @@ class Likelihood:
             prior = weights * precision
             return value + float(weights @ prior) / 2, (gradient + prior) * unit
 
-        start = self.weights / unit
         self.weights = unit * minimise(loss, start, tolerance=tolerance, steps=MAX_STEPS, least=0)
         return self.weights
 
-    def expected(self, weights: Floats) -> tuple[float, list[Floats]]:
-        """Σ ln Z over the words, and for each tier how often each window is expected."""
-        penalties = self._product.on_arcs([each.table(weights) for each in self._constraints])
-        language = Language(self._product.automaton, np.exp(-np.minimum(penalties, MAX_PENALTY)))
-        log_partition, uses = language.occurrences(self._lengths)
-        return log_partition, self._product.on_windows(uses)
+    def loss(self, weights: Floats) -> tuple[float, Floats]:
+        """Minus the log likelihood, and its gradient, O - E."""
+        self._abridge()
+        log_partition, expected = self._joint.expected(self._penalties(weights), self._lengths)
+        value = log_partition + weights @ self.violations
+        return float(value), self.violations - self.per_constraint(expected)
+
+    def expected(self, tier: int) -> Floats:
+        """How often each of a tier's windows is expected, under the present weights."""
+        self._abridge()
+        views = [*self._abridged[:tier], self._whole[tier], *self._abridged[tier + 1 :]]
+        joint = Joint(views) if len(views) > 1 else self._joint
+        return joint.expected(self._penalties(self.weights), self._lengths)[1][tier]
 
     def per_constraint(self, tables: Sequence[Floats]) -> Floats:
         """For each constraint, the sum of its tier's table over the windows that it fits."""
         sums = np.zeros(len(self.weights))
-        for constraints, table in zip(self._constraints, tables, strict=True):
-            sums[constraints.places] = constraints.sums(table)
+        for (tier, length), part in self._parts.items():
+            sums += np.bincount(*part.sums(shortened(tables[tier], length)), len(sums))
         return sums
 
-    def loss(self, weights: Floats) -> tuple[float, Floats]:
-        """Minus the log likelihood, and its gradient, O - E."""
-        log_partition, expected = self.expected(weights)
-        value = log_partition + weights @ self.violations
-        return float(value), self.violations - self.per_constraint(expected)
+    def _penalties(self, weights: Floats) -> list[Floats]:
+        """For each tier, the table of each window's summed weights."""
+        tables = [np.zeros(table.shape) for table in self.observed]
+        for (tier, _), part in self._parts.items():
+            tables[tier] += part.table(weights)
+        return tables
+
+    def _abridge(self) -> None:
+        if self._changed and len(self._whole) > 1:
+            # Under random weights, windows cost the same just if they fit the same constraints.
+            # The weights are whole numbers, so that their sums are exact.
+            random = np.random.default_rng(0).integers(1 << 40, size=len(self.weights))
+            kinds = self._penalties(random.astype(float))
+            for tier in self._changed:
+                self._abridged[tier] = abridged(self._whole[tier], kinds[tier])
+            self._joint, self._changed = Joint(self._abridged), set()
+
+
+def shortened(table: Floats, length: int) -> Floats:
+    """From the counts of windows, those of the shorter windows in which they end."""
+    return np.asarray(table.sum(tuple(range(table.ndim - length))))
 
 
 class _Constraints:
-    """One tier's constraints. Each is split into its context and its last position, so that
-    moving between weights and tables of windows is one matrix product.
+    """One tier's constraints of one length, as terms of a sum: contexts × last symbols.
+
+    `[+son] [-son] ⋉` is one such product, and `[αback] [αback]` is two. Moving between weights
+    and tables of windows is then one multiplication of matrices.
     """
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.shape = shape
-        self.places = np.zeros(0, int)  # among the constraints of all the tiers
-        self._contexts = np.zeros((0, shape[0] ** (len(shape) - 1)))
-        self._lasts = np.zeros((0, shape[0]))
+        self._shape = shape
+        self._products: list[tuple[int, Mask, Mask]] = []  # constraint, contexts, last symbols
 
-    def add(self, place: int, constraints: Sequence[Floats | Mask]) -> None:
-        if (len(self.places) + len(constraints)) * self._contexts.shape[1] > MAX_CELLS:
+    def add(self, place: int, violating: Mask) -> None:
+        contexts = violating.reshape(-1, self._shape[0]).T  # those of each last symbol
+        kinds = row_numbers(contexts)
+        for kind, first in enumerate(first_rows(kinds)):
+            if contexts[first].any() or not self._products:  # never an empty matrix
+                self._products.append((place, contexts[first].copy(), kinds == kind))
+        if len(self._products) > (most := MAX_CELLS // contexts.shape[1]):
             raise DataError(
-                f"at most {MAX_CELLS // self._contexts.shape[1]:,} constraints this long can be "
-                "weighed over so many segments; use fewer or shorter ones, or a smaller tier"
+                f"at most {most:,} constraints this long can be weighed over so many segments; "
+                "use fewer or shorter ones, or a smaller tier"
             )
-        contexts = [
-            reduce(np.multiply.outer, members[:-1], np.ones(self.shape[len(members) :])).ravel()
-            for members in constraints
-        ]
-        self.places = np.append(self.places, place + np.arange(len(constraints)))
-        self._contexts = np.vstack([self._contexts, *contexts])
-        self._lasts = np.vstack([self._lasts, *(members[-1] for members in constraints)])
+        vars(self).pop("_matrices", None)
+
+    @cached_property
+    def _matrices(self) -> tuple[Ints, Floats, Floats]:
+        places, contexts, lasts = zip(*self._products, strict=True)
+        return np.array(places), np.array(contexts, float), np.array(lasts, float)
 
     def table(self, weights: Floats) -> Floats:
-        return np.asarray(self._contexts.T @ (self._lasts * weights[self.places, None]))
+        places, contexts, lasts = self._matrices
+        return np.asarray(contexts.T @ (lasts * weights[places, None])).reshape(self._shape)
 
-    def sums(self, table: Floats) -> Floats:
-        by_last = self._contexts @ table.reshape(-1, self.shape[0])
-        return np.asarray(np.einsum("cs,cs->c", by_last, self._lasts))
+    def sums(self, table: Floats) -> tuple[Ints, Floats]:
+        """Each product's constraint, and the sum of the table over its windows."""
+        places, contexts, lasts = self._matrices
+        return places, np.einsum("ps,ps->p", contexts @ table.reshape(-1, self._shape[0]), lasts)

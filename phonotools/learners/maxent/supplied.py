@@ -1,82 +1,117 @@
 """Reading the constraints that a user wants weighed."""
 
 import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import Patterns, factor_tokens
-from phonotools.grammars.binding import check_named_segments
+from phonotools.factors.patterns import Patterns
+from phonotools.factors.syntax import needs_features
+from phonotools.factors.windows import table_size
+from phonotools.grammars.binding import bind, segmental_rows
 from phonotools.grammars.grammar import LICIT, Grammar, rules_for
 from phonotools.grammars.kinds import KINDS
+from phonotools.grammars.naming import named_segments
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack
-from phonotools.messages import DataError, blaming, listing, warn
-from phonotools.phonology.features.table import Features
+from phonotools.messages import DataError, listing
 from phonotools.phonology.tiers import Tier
 from phonotools.phonology.words import as_stream
-from phonotools.streams.arrays import to_numpy
+from phonotools.streams.arrays import Mask, offsets_of
 from phonotools.streams.columns import locate, texts
 from phonotools.streams.reader import Tabular
 
+BASELINE = "baseline"  # the role of a row that only says how common a segment is
+_NOT_A_LIST = re.compile(r"\.(csv|xlsx|parquet|arrow|feather)(\.\w+)?$", re.I)
 
-def read_constraints(
-    source: Grammar | Tabular, lexicon: Lexicon
-) -> tuple[pa.Table, dict[Tier, Patterns], Features | None]:
-    """The `tier` and `factor` of each constraint, tier by tier; their patterns; their features.
 
-    The source is a list of factors, a table with a column `factor`, or a grammar, whose licit
-    rows are left out.
+class Supplied(NamedTuple):
+    source: str
+    rows: pa.Table  # `factor`, and `tier` if the source has it
+
+
+def read_constraints(source: Grammar | Tabular) -> Supplied:
+    """From a list of factors, a table with a column `factor`, or a grammar.
+
+    Rows that are licit, or are the baseline of an earlier fit, are no constraints.
     """
     if isinstance(source, Grammar):
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
     else:
         # Bundles hold commas, so a plain list of them must not be taken for a CSV file.
-        is_list = isinstance(source, str | os.PathLike) and not str(source).lower().endswith(".csv")
+        is_list = isinstance(source, str | os.PathLike) and not _NOT_A_LIST.search(str(source))
         stream = as_stream(source, "factor", sep="tab" if is_list else None, segmented=is_list)
         table, name, header = stream.collect().table, stream.source, stream.metadata
-    with blaming(name):
-        kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
-        if kind not in KINDS or not rules_for(kind).has_patterns or relation != "successor":
-            raise DataError("only factors of adjacent segments can be weighed; list such factors")
-        tiers = tuple(lexicon.tiers)
-        grammar = Grammar("weighted", _rows(table, [tier.name for tier in tiers]), tiers=tiers)
-        check_named_segments(grammar)
-    tokens = set(factor_tokens(grammar.rows["factor"]).segments) - {"[]"}
-    features = lexicon.features(lexicon.segments) if any(t[0] == "[" for t in tokens) else None
-    with blaming(name):
-        patterns = {t: Patterns(grammar.rows_of(t)["factor"], t.members, features) for t in tiers}
-    for each in patterns.values():
-        empty = (each.members.sum(axis=1) == 0)[each.tokens.values]
-        if len(idle := each.texts.take(np.unique(each.tokens.word_of_token[empty]))):
-            warn(f"{name}: no segments fit {listing(idle.to_pylist(), 5, ', ')}")
-    return stack(map(grammar.rows_of, tiers)), patterns, features
+    kind, relation = header.get("kind", "factor"), header.get("relation", "successor")
+    if kind not in KINDS or not rules_for(kind).has_patterns or relation != "successor":
+        raise DataError("only factors of adjacent segments can be weighed; list such factors", name)
+    places = {key: locate(table.column_names, key) for key in ("tier", "factor", "status", "role")}
+    if places["factor"] is None and table.num_columns > 1:
+        raise DataError("no column is called factor; name the one that has the constraints", name)
+    places["factor"] = places["factor"] or 0
+    cells = {key: texts(table[at]) for key, at in places.items() if at is not None}
+    rows = pa.table({key: pc.utf8_trim_whitespace(each) for key, each in cells.items()})
+    for key, unwanted in (("status", LICIT), ("role", BASELINE)):
+        if key in cells:
+            rows = rows.filter(pc.not_equal(pc.utf8_lower(rows[key]), unwanted)).drop_columns(key)
+    if not len(rows):
+        raise DataError("there are no constraints to weigh; list factors that are not licit", name)
+    return Supplied(name, rows)
 
 
-def _rows(table: pa.Table, tiers: list[str]) -> pa.Table:
-    def column(name: str | int) -> pa.Array | None:
-        at = locate(table.column_names, name)
-        return None if at is None else pc.utf8_trim_whitespace(texts(table[at]))
-
-    factors, named, status = column("factor"), column("tier"), column("status")
-    if factors is None and table.num_columns > 1:
-        raise DataError("no column is called factor; name the one that holds the constraints")
-    if named is None and len(tiers) > 1:
-        raise DataError(f"a column called tier must say which of {listing(tiers)} is meant; add it")
-    rows = pa.table(
-        {
-            "tier": pa.repeat(tiers[0], len(table)) if named is None else named,
-            "factor": column(1) if factors is None else factors,
-        }
-    )
-    if status is not None:
-        rows = rows.filter(pc.not_equal(pc.utf8_lower(status), LICIT))
-    if stray := set(to_numpy(pc.unique(rows["tier"]))).difference(tiers):
+def on_tiers(supplied: Supplied, lexicon: Lexicon) -> tuple[Grammar, list[Patterns]]:
+    """A grammar of the lexicon that still lacks its weights, and each tier's patterns."""
+    rows, names = supplied.rows, [tier.name for tier in lexicon.tiers]
+    if "tier" not in rows.column_names:
+        if len(names) > 1:
+            raise DataError(f"a column called tier must say which of {listing(names)}; add it")
+        rows = rows.add_column(0, "tier", pa.repeat(names[0], len(rows)))
+    if stray := set(rows["tier"].to_pylist()).difference(names):
         raise DataError(
-            f"the words have no tier {listing(sorted(stray))}, only {listing(tiers)}; "
+            f"the words have no tier {listing(sorted(stray))}, only {listing(names)}; "
             "add it with pt-tier, or mend the column tier"
         )
-    if not len(rows):
-        raise DataError("there are no constraints to weigh; list some factors that are not licit")
-    return rows
+    grammar = Grammar("weighted", rows, tiers=tuple(lexicon.tiers), inventory=lexicon.inventory)
+    if needs_features(segmental_rows(grammar)["factor"]):
+        grammar = replace(grammar, features=lexicon.features(lexicon.segments))
+    grammar = bind(replace(grammar, rows=stack(map(grammar.rows_of, grammar.tiers))))
+    return grammar, [_patterns(grammar, tier) for tier in grammar.tiers]
+
+
+def _patterns(grammar: Grammar, tier: Tier) -> Patterns:
+    rows = grammar.rows_of(tier)
+    if marks := named_segments(rows, tier.members).difference(tier.members):
+        raise DataError(
+            f"{listing(sorted(marks))} is not on the tier {tier.name}, so it has no expected "
+            "count; drop the rows that name it, or list it in pt-tier '{…}'"
+        )
+    patterns = Patterns(rows["factor"], tier.members, tier.features or grammar.features)
+    if idle := patterns.texts.filter(patterns.idle).to_pylist():
+        raise DataError(
+            f"nothing on the tier {tier.name} fits {listing(idle, 5, '; ')}; "
+            "mend or drop it (pt-show --view features lists the segments' values)"
+        )
+    return patterns
+
+
+def violating(patterns: Patterns) -> Iterator[Mask]:
+    """For each factor, the table of the windows of its own length that fit it."""
+    symbols = len(patterns.segments) + 1
+    codes = np.arange(table_size(symbols - 1, patterns.longest))
+    nothing = np.zeros(0, int)
+    windows, rows = map(
+        np.concatenate, zip((nothing, nothing), *patterns.matches(codes), strict=True)
+    )
+    by_row = np.split(
+        windows[np.argsort(rows)],
+        offsets_of(np.bincount(rows, minlength=len(patterns.lengths)))[1:],
+    )
+    for length, fitting in zip(patterns.lengths, by_row, strict=False):
+        table = np.zeros((symbols,) * length, bool)
+        table.flat[fitting % table.size] = True
+        yield table
