@@ -20,7 +20,7 @@ FUNCTIONS = {
     "tier": ["tier", "rank_tiers"],
 }
 KEYWORDS = {"from": "format", "map": "rename", "stability": "resamples", "as": "form"}
-KEYWORDS |= {"no_zscore": "zscore"}
+KEYWORDS |= {"no_zscore": "zscore", "class": "classes"}
 # These say where the data come from or go to, how they are laid out, or which function to call.
 SHELL_ONLY = {"input", "output", "to", "quiet", "version", "install_completion", "show_completion"}
 SHELL_ONLY |= {"font", "wide", "rank", "sweep"}

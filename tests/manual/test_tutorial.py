@@ -22,7 +22,9 @@ def test_the_tutorial(tmp_path):
     assert page.partition(".nf\n")[2].partition(".fi")[0] in result.out
     assert "kept a e i o u y ø ɯ" in result.err
     assert "Rare: 58 segments" in result.out
-    assert f"{len(rows('exceptions.tsv')):,} among the {len(rows('words.tsv')):,} words" in page
+    assert f"keeps {len(rows('words.tsv')):,} rows" in page
+    assert round(5 * len(rows("exceptions.tsv")) / len(rows("words.tsv"))) == 2
+    assert f"right on {float(rows('default.tsv')[0][2]) * 64:.0f} of the 64" in page
     accuracy = {row[0]: float(row[2]) for row in rows("results.tsv") if row[1] == "accuracy"}
     assert max(accuracy, key=accuracy.get) == "filter-theta-0.5"
     assert accuracy["(selected)"] < accuracy["filter-theta-0.5"]
