@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from phonotools.dictionaries.rewriting import STRIPPERS, Rewriter
-from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached
+from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached, with_ties
 from phonotools.dictionaries.transcriptions import without_invisibles
 from phonotools.messages import listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
@@ -39,12 +39,13 @@ def default_min_count(words: int) -> float:
 def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
     """Mend the forms, and tell the rewriter how to respell their segments."""
     whole = words.collect()
+    spellings = [each.casefold() for each in _spellings(whole, spelt)]
     with whole.locating():
         raw = Corpus.of(whole.table["form"])
         visible = raw.substitute([without_invisibles(each).split() for each in raw.segments])
-        forms = with_diacritics_attached(visible.strings)
+        forms = with_ties(Corpus.of(with_diacritics_attached(visible.strings)), spellings)
         stripped = rewriter.stripped(Corpus.of(forms).check_limits())
-    rewriter.tidy = tidy_spellings(stripped, [each.casefold() for each in _spellings(whole, spelt)])
+    rewriter.tidy = tidy_spellings(stripped, spellings)
     whole = replace(whole, table=with_forms(whole.table, forms))
     return replace(words, first=whole, rest=(), trusted=True)
 

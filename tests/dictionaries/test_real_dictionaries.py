@@ -211,6 +211,13 @@ def test_clean_keeps_a_voiceless_sonorant_that_begins_words():
     assert forms(words, clean=True) == [*words[:-1], "a l"]
 
 
+@pytest.mark.parametrize(("letters", "first"), [("ç", "t͡ʃ"), ("trz", "t")])
+def test_clean_ties_a_sequence_that_is_spelt_like_an_affricate(read, letters, first):
+    starts = [(letters, "t ʃ", "a"), ("ç", "t͡ʃ", "a"), *((each, each, "a") for each in "pkmn")]
+    rows = (f"{a}{v}{end}\t{b} {v} {end}\n" for a, b, v in starts for end in "ptkmnlrwsf")
+    assert read("".join(rows), clean=True)["form"][0].split()[0] == first
+
+
 def test_a_vowel_is_not_rare_for_its_tone():
     assert forms(["p á", "p à", "p í"], min_count=2) == ["p á", "p à"]
 
