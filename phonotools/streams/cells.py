@@ -72,9 +72,6 @@ class Rows:
     def without_blanks(self) -> "Rows":
         return self if self.filled.all() else self[np.flatnonzero(self.filled)]
 
-    def filled_widths(self) -> Ints:
-        return self.filled
-
     @cached_property
     def filled(self) -> Ints:
         """Each row's width without its trailing blank cells."""

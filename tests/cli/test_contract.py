@@ -84,7 +84,7 @@ def test_a_closed_pipe_is_quiet(sh, command):
         ("pt-learn --model attested --theta-max 0.1", 2, "does not use --theta-max"),
         ("pt-learn absent.txt", 1, "absent.txt"),
         ("pt-score <(head -30 g.tsv)", 1, "cut short"),
-        ("pt-score <(sed 1s/1/2/ g.tsv)", 1, "version 2"),
+        ("pt-score <(sed 1s/[0-9]/99/ g.tsv)", 1, "version 99"),
         ("pt-learn g.tsv", 1, "a grammar, not words"),
     ],
 )
