@@ -14,10 +14,13 @@ from phonotools.messages import DataError, blaming, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.marks import transparent_among
+from phonotools.phonology.marks import STRESS, TONE, transparent_among
+from phonotools.phonology.prosody import stress_of, tone_of
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Mask
+
+_PROSODY = {STRESS: stress_of, TONE: tone_of}
 
 
 class Scorer:
@@ -76,6 +79,10 @@ class Scorer:
                 f"{self.name}: {action} {plural(self._strange_words, 'word')} "
                 f"with unknown {listing(sorted(self._strangers))}"
             )
+        tiers = self._rules.grammar.tiers if self._rules and self._seen else ()
+        for name in {tier.name for tier in tiers if tier.rewrites}.intersection(_PROSODY):
+            if not any(map(_PROSODY[name], self._seen)):
+                warn(f"{self.name}: no word marks {name}, so every syllable is 0 on that tier")
         # A chart vouches for its other sounds, which a few words may well lack.
         absent = self._named() - self._seen if self._seen else set()
         absent -= {*features_for(absent, self.features).sounds()} if absent else set()
@@ -98,16 +105,12 @@ class Scorer:
             return self._rules
         if self._rules and self.grammar.is_complete and self._seen <= {*self._rules.segments}:
             return self._rules
-        # Probabilities are among the strings of one inventory, which no word may add to.
+        # A column of symbols holds no segments; and probabilities are among the strings of one
+        # inventory, which no word may add to.
         is_raw = not (self.as_they_stand and not len(segmental_rows(self.grammar)))
         grammar = bind(self.grammar, self._seen if is_raw and not self.logp else (), self.features)
         if self.as_they_stand and len(grammar.tiers) == 1 and (tier := grammar.tiers[0]).rewrites:
-            plain = Tier("all", tier.members)
-            rows = grammar.rows.drop_columns("tier")
-            rows = rows.append_column("tier", pa.repeat(plain.name, len(rows)))
-            grammar = replace(
-                grammar, rows=rows, tiers=(plain,), inventory=tier.members, features=tier.features
-            )
+            grammar = _over_symbols(grammar, tier)
         if not self._rules or grammar.inventory != self._rules.grammar.inventory:
             self._rules = grammar.rules()
         return self._rules
@@ -158,6 +161,14 @@ class Scorer:
         with blaming(f"grammar {self.name}"):
             self._likelihood = self._likelihood or Likelihood(rules, segments)
             return replace(verdicts, logp=self._likelihood.of(verdicts.scores, lengths))
+
+
+def _over_symbols(grammar: Grammar, tier: Tier) -> Grammar:
+    """For words that have been rewritten already: the tier's symbols as plain segments."""
+    rows = grammar.rows.drop_columns("tier")
+    rows = rows.append_column("tier", pa.repeat("all", len(rows)))
+    tiers = (Tier("all", tier.members),)
+    return replace(grammar, rows=rows, tiers=tiers, inventory=tier.members, features=tier.features)
 
 
 def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:

@@ -132,6 +132,13 @@ def test_a_ban_on_a_dot_is_warned_of_if_the_words_have_none(score, caplog):
     assert caplog.messages[-1].startswith("g: rows name ., which no word has; pt-syllabify")
 
 
+def test_a_grammar_of_stress_warns_of_words_that_mark_none(score, caplog):
+    assert score("tier→factor→status / stress→1 1→illicit", "ˈ t a t a") == [1]
+    assert "marks stress" not in caplog.text
+    assert score("tier→factor→status / stress→1 1→illicit", "t a t a") == [1]
+    assert "no word marks stress" in caplog.text
+
+
 def test_marks_are_no_strangers_to_a_learnt_grammar():
     grammar = pt.learn(["a n t a", "p a"], "attested")
     words = ["ˈ a n . t a", "a n ˈ p a"]
