@@ -59,6 +59,7 @@ def version_of(grammar, path):
         (ban("[+nasal] [] [+syll]"), "a n ˈ p a / a n . a", [0, 1]),
         (ban("ŋ .", "n p"), "a ŋ . k a / a n . p a / a ŋ . ˈ k a / a . ŋ a", [0, 0, 0, 1]),
         (ban("[] . [+syll]", "ˈ ŋ"), "a t . ˈ a / a . t a / ˈ ŋ a / a ˈ . t a", [0, 1, 0, 1]),
+        (ban("ˈ [] [] [] []"), "ˈ a ˈ t a / ˈ t a t a", [1, 0]),
         ("factor→status / t a→licit / a .→licit / . t→licit", "t a . ˈ t a / t a t a", [1, 0]),
         ("part→factor→status / onset→t→licit / nucleus→a→licit / coda→→licit",
          "ˈ t a ˥ + t a / t a t . a", [1, 0]),
