@@ -80,7 +80,7 @@ score = _offer("score", add_scores)
 evaluate = _offer("evaluate", _evaluate)
 show = _offer("show", _show)
 restate = _offer("restate", _restate)
-generate = _offer("generate", _generate, "exclude")
+generate = _offer("generate", _generate, "like", "exclude")
 match = _offer("match", _match)
 
 __all__ = [

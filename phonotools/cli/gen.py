@@ -26,7 +26,15 @@ def gen(
     ] = None,
     template: Annotated[
         str | None,
-        Option(metavar="'C V C V'", help="A word's slots: C, V, a segment, {p t k} or [+son]."),
+        Option(
+            metavar="'C V C V'", help="Slots: C, V, a segment, {p t k}, [+son]; (C) is optional."
+        ),
+    ] = None,
+    syllables: Annotated[
+        str | None, Option(metavar="N|N-M", help="Repeat the template, as a syllable, N times.")
+    ] = None,
+    like: Annotated[
+        str | None, Option(metavar="FILE", help="Match each of these words with a pseudoword.")
     ] = None,
     segments: Annotated[
         str | None, Option(metavar="'p t a'", help="Make words of these segments only.")
@@ -58,18 +66,18 @@ def gen(
     reading: Reading,
     writing: Writing,
 ) -> None:
-    """List a grammar's words of a length or a template, or draw a sample of them."""
+    """List or draw a grammar's words of some shape, or match real words with pseudowords."""
     from phonotools.stimuli.generation import generate
 
-    if grammar == exclude == "-":
-        raise UsageError("stdin can hold only one input; give --exclude a file")
-    if exclude is None and reading != Reading():
-        raise UsageError("--sep, --header, --encoding and --segmented are for --exclude; drop them")
+    if [grammar, like, exclude].count("-") > 1:
+        raise UsageError("stdin can hold only one input; give the others as files")
+    if like is None and exclude is None and reading != Reading():
+        raise UsageError("the options for reading are for --like and --exclude; drop them")
     options = given(length=length, template=template, segments=segments, number=number, seed=seed)
     options |= given(status=status, violations=violations, features=features, vowels=vowels)
-    real = None if exclude is None else reading.of(exclude)
+    options |= {name: reading.of(file) for name, file in given(like=like, exclude=exclude).items()}
     writing.write(
-        generate(grammar, uniform=uniform, pairs=pairs, exclude=real, form=form, **options)
+        generate(grammar, syllables=syllables, uniform=uniform, pairs=pairs, form=form, **options)
     )
 
 

@@ -11,14 +11,17 @@ from phonotools.automata.alphabet import Alphabet
 from phonotools.automata.automaton import Automaton, check_size
 from phonotools.factors.windows import EDGE
 from phonotools.grammars.grammar import MARGINAL_COST, Rules
-from phonotools.messages import DataError
 from phonotools.streams.arrays import Floats, Ints, Mask
 
 
 def graded(
-    rules: Rules, alphabet: Alphabet, grades: Collection[int], or_worse: bool = False
+    rules: Rules,
+    alphabet: Alphabet,
+    words: Automaton,
+    grades: Collection[int],
+    or_worse: bool = False,
 ) -> Automaton:
-    """Accepts the words of these grades; with `or_worse`, the highest stands for all above it."""
+    """Accepts the `words` of these grades; with `or_worse`, the highest stands for all above."""
     top = max(grades)
     most = max(top - 1, 0)
 
@@ -27,7 +30,7 @@ def graded(
         beyond = most if or_worse else np.inf
         return np.where(whole > most, beyond, whole + MARGINAL_COST * (costs > whole))
 
-    automaton = alphabet.words().beside(*rules.automata(alphabet, cap))
+    automaton = words.beside(*rules.automata(alphabet, cap))
     check_size(automaton.costs.size * (top + 1))
     before = np.arange(top + 1)[:, None, None]
     violations = np.maximum(before - 1, 0) + np.floor(automaton.costs)
@@ -38,19 +41,14 @@ def graded(
     return _acceptor(after * len(automaton) + automaton.targets, allowed)
 
 
-def minimal_pairs(rules: Rules, alphabet: Alphabet) -> Automaton:
+def minimal_pairs(rules: Rules, alphabet: Alphabet, words: Automaton) -> Automaton:
     """Accepts a licit word and one with a single violation that differ in one segment.
 
     A pair is spelt as one string, from three copies of the symbols: the shared beginning in the
     first, the illicit word's own segment in the second, and the licit word's rest in the third.
     """
-    # The two words share their symbols, so their codas must begin at one place.
-    vowels = set(alphabet.coda.vowels if alphabet.coda else ())
-    if any(slot & vowels and slot - vowels for slot in alphabet.choices):
-        raise DataError(
-            "--pairs on a coda tier must know where the vowels stand; give --template 'C V C C'"
-        )
-    licit, illicit = graded(rules, alphabet, [0]), graded(rules, alphabet, [2])
+    # The two words share their symbols, so under a coda tier their codas begin at one place.
+    licit, illicit = graded(rules, alphabet, words, [0]), graded(rules, alphabet, words, [2])
     return _member(licit, skips=1).beside(_member(illicit, skips=2))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from phonotools.dictionaries.reading import Listed, read_items
+from phonotools.dictionaries.choosing import Listed, read_items
 from phonotools.messages import DataError, UsageError, check_choice, listing, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features

@@ -1,5 +1,6 @@
 import math
 import random
+import re
 from collections import Counter
 from itertools import combinations, permutations, product
 
@@ -243,7 +244,12 @@ def test_template_slots():
     ]  # fmt: skip
     arpabet = pt.learn(["V AA", "B IY", "B AA", "V IY"], "attested")
     assert forms(arpabet, template="C V") == ["B AA", "B IY", "V AA", "V IY"]
-    assert forms(arpabet, template="{V} V") == ["V AA", "V IY"]
+    assert (
+        forms(arpabet, template="{V} V") == forms(arpabet, template="V [+syll]") == ["V AA", "V IY"]
+    )
+    xsampa = pt.learn(["k { t", "t } k", "k ( t"], "attested", segmented=True)
+    assert forms(xsampa, template="(k) { t") == ["k { t"]
+    assert forms(xsampa, template="[] ( []") == ["k ( t"]
     told = pt.learn(pt.tier(["k w t w", "k a t a"], "vowels", vowels="w a"), "attested")
     assert forms(told, template="V k V") == ["a k a", "w k w"]
 
@@ -281,7 +287,11 @@ def test_long_words_neither_overflow_nor_vanish():
         ({}, pt.UsageError, "either --length"),
         ({"length": "5-3"}, pt.UsageError, "a number from 1 to 256"),
         ({"template": "CVC"}, pt.UsageError, "write 'C V C'"),
-        ({"template": "(C) V"}, pt.UsageError, "optional slots"),
+        ({"template": "(C (C)) V"}, pt.UsageError, "do not nest"),
+        ({"template": "(C V"}, pt.UsageError, "in parentheses"),
+        ({"template": "(C) (V)", "syllables": 2}, pt.UsageError, "not optional"),
+        ({"length": 2, "syllables": 2}, pt.UsageError, "add one"),
+        ({"like": ["k a"], "number": 2}, pt.UsageError, "drop -n"),
         ({"length": 2, "segments": "p,t,a"}, pt.UsageError, "put spaces between"),
         ({"template": "[+son"}, pt.UsageError, "not a feature bundle"),
         ({"length": 2, "seed": 1}, pt.UsageError, "add -n"),
@@ -325,3 +335,32 @@ def test_pairs_in_a_pipeline(sh):
         (str(n), *each) for n in range(1, 31) for each in [("licit", "0"), ("illicit", "-1")]
     ]
     assert [(row["pair"], row["status"], row["score:g"]) for row in result.rows] == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "syllables", "pattern"),
+    [
+        ("(C) V (C)", None, "C?VC?"),
+        ("(C)V(C)", "1-2", "(C?VC?){1,2}"),
+        ("({k t} n) V", "1-2", "([kt]n)?V(([kt]n)?V)?"),
+        ("(C) (C) ([+syll])", None, "C?C?V?"),
+        ("C V", "1-3", "(CV){1,3}"),
+    ],
+)
+def test_optional_slots_and_syllables_against_a_regular_expression(template, syllables, pattern):
+    rows = [("coda", "t ⋉", "illicit"), ("all", "n k", "illicit")]
+    pattern = re.compile(pattern.replace("C", "[knt]").replace("V", "[ai]"))
+    fitting = [word for word in strings(*range(1, 7)) if pattern.fullmatch("".join(word))]
+    licit = [word for word in fitting if not any(occurrences(word, *row[:2]) for row in rows)]
+    shape = {"template": template, "syllables": syllables}
+    check_all(grammar_of(rows), licit, **shape)
+    check_all(grammar_of([("all", "a", 1.0)], "weighted"), fitting, **shape)
+    real = list(map(" ".join, licit[::2]))
+    assert set(forms(grammar_of(rows), exclude=real, **shape)) == set(map(" ".join, licit[1::2]))
+
+
+def test_both_words_of_a_pair_fit_a_template_with_optional_slots():
+    grammar = grammar_of([("all", "k a", "illicit"), ("coda", "t", "illicit")])
+    words = forms(grammar, template="(k) V ({n t})", pairs=True)
+    assert {"k i", "k a", "a n", "a t"} <= set(words)
+    assert all(re.fullmatch("(k )?[ai]( [nt])?", word) for word in words)
