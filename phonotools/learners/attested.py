@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from phonotools.factors.patterns import factor_texts
+from phonotools.factors.syntax import factor_texts
 from phonotools.factors.windows import contained, is_factor, symbols_of
 from phonotools.grammars.grammar import LICIT, Grammar, rounded
 from phonotools.learners.shared.lexicon import Lexicon

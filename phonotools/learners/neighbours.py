@@ -1,6 +1,6 @@
 """The neighbourhood baselines: the grammar is the word list itself."""
 
-from phonotools.factors.patterns import escape
+from phonotools.factors.syntax import escape
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import END, factor_texts
+from phonotools.factors.syntax import END, factor_texts
 from phonotools.factors.windows import EDGE, is_factor, successor_windows, symbols_of
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.declaration import Traits

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import factor_texts
+from phonotools.factors.syntax import factor_texts
 from phonotools.factors.windows import symbols_of
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.grammars.kinds.positional import DECIMALS, placed_factors

@@ -50,12 +50,12 @@ def all_options() -> dict[str, dict[str, Option]]:
 def describe(uses: dict[str, Option]) -> str:
     """One option's help: `The length of factors. [ngram, bufia: 2; loglinear: 3]`.
 
-    A model that gives no description of its own shares the first.
+    A model that gives no description of its own shares the shortest, which claims the least.
     """
-    first = next((option.help for option in uses.values() if option.help), "")
+    shortest = min((each.help for each in uses.values() if each.help), key=len, default="")
     meanings: dict[str, dict[str, list[str]]] = {}
     for model, option in uses.items():
-        defaults = meanings.setdefault(option.help or first, {})
+        defaults = meanings.setdefault(option.help or shortest, {})
         defaults.setdefault(option.shown_default, []).append(model)
 
     def note(defaults: dict[str, list[str]]) -> str:

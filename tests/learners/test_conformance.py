@@ -78,11 +78,24 @@ def test_stress_marks_and_dots_hide_nothing(model):
     assert pt.score(marked, grammar).column(-1) == pt.score(WORDS, grammar).column(-1)
 
 
+@pytest.mark.parametrize("spec", ["stress", "cv", "vowels/back,round"])
+def test_on_a_tier_that_rewrites_it_scores_raw_words(model, spec, tmp_path):
+    if "syllables" in Model.of(model, {}).traits.columns:
+        pytest.skip("it learns from whole words")
+    marked = ["ˈ " + word for word in WORDS]
+    pt.write_grammar(pt.learn(pt.tier(marked, spec), model), tmp_path / "g")
+    probes = ["ˈ k a t a", "ˈ t a k a", "k k k ˈ o k k ˈ i ˈ o"]
+    good, alike, bad = pt.score(probes, tmp_path / "g").column(-1).to_pylist()
+    assert good == alike >= bad
+
+
 def test_it_says_what_it_rejects_and_which_e_it_shows(model):
     grammar = learnt(model)
     if grammar.is_categorical:
         share = pt.score(WORDS, grammar).column(-1).to_pylist().count(0) / len(WORDS)
         assert float(grammar.training["rejected"]) == pytest.approx(share, abs=1e-4)
+    if "expected" in grammar.rows.column_names:
+        assert grammar.settings["expected"], "say which E it is"
 
 
 def test_an_option_that_it_lacks_is_refused_before_any_input_is_read(model):

@@ -57,6 +57,7 @@ def test_a_function_gets_each_tier_as_counted_tuples_and_its_options():
     [
         ({("⋊", "a"): "illicit", "[-syll] [-syll]": "marginal"}, [1, 0, 0.5]),
         ({("k", "a"): "licit", ("a", "t"): "marginal"}, [1, 0.5, 0]),
+        ({"{k a} t": "illicit"}, [1, 0, 0]),
         ({("a",): 1, ("t", "⋉"): 2.5}, [-1, -3.5, -2.5]),
     ],
 )

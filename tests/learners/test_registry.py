@@ -67,10 +67,10 @@ def test_help_gives_each_meaning_and_each_default():
     uses = {
         "a": Option("k", 2),
         "b": Option("k", 3, help="Length."),
-        "c": Option("k", None, help="Depth."),
+        "c": Option("k", None, help="How deep."),
         "d": Option("k", 2),
     }
-    assert describe(uses) == "Length. [a, d: 2; b: 3] Depth. [c]"
+    assert describe(uses) == "Length. [a, d: 2; b: 3] How deep. [c]"
 
 
 def test_help_loads_no_model_and_no_heavy_library(sh):

@@ -45,17 +45,35 @@ $(BOARD)/ready: $(VENV)/ready data
 	pt-read -q $(DAI)/turkish/TurkishTestingData.txt > $(BOARD)/zimmer/judged.tsv
 	@touch $@
 
+# $(call learn,MODELS,FOLDER) learns FOLDER/MODEL.tsv from FOLDER/words.tsv; `gain` is a maxent.
+learn = for model in $1; do \
+  pt-learn -q --model $${model/gain/maxent --search gain} $(FEATURES) $2/words.tsv > $2/$$model.tsv; \
+  done
+WEIGHTED := ngram maxent gain loglinear
+
 # The syllable models need nuclei, which a list of onsets lacks.
-$(BOARD)/%/results.tsv: MODELS = filter attested bufia \
-  $(if $(filter $*,$(WORD_SETS)),gross swg) ngram neighbours maxent loglinear
-$(BOARD)/%/results.tsv: $(BOARD)/ready
-	for model in $(MODELS); do \
-	  pt-learn -q --model $$model $(FEATURES) $(@D)/words.tsv > $(@D)/$$model.tsv; \
-	done
-	pt-score -q $(MODELS:%=$(@D)/%.tsv) < $(@D)/judged.tsv > $(@D)/scored.tsv
+models = gaps filter attested bufia $(if $(filter $1,$(WORD_SETS)),gross swg) \
+  positional neighbours $(WEIGHTED)
+$(BOARD)/%/learnt: $(BOARD)/ready
+	$(call learn,$(call models,$*),$(@D))
+	@touch $@
+$(BOARD)/albright/learnt: $(BOARD)/daland-words/learnt
+	cp $(patsubst %,$(<D)/%.tsv,$(call models,albright)) $(@D)
+	@touch $@
+
+$(BOARD)/%/results.tsv: $(BOARD)/%/learnt
+	pt-score -q $(patsubst %,$(@D)/%.tsv,$(call models,$*)) < $(@D)/judged.tsv > $(@D)/scored.tsv
 	pt-eval -q $(GOLD) --by form $(@D)/scored.tsv > $@
 
-leaderboard: $(RATED_SETS:%=$(BOARD)/%/results.tsv)
+# With no judgements: learn from nine tenths of the English words, and predict every tenth.
+$(BOARD)/held-out/results.tsv: $(BOARD)/ready
+	@mkdir -p $(@D)
+	awk 'NR == 1 || (NR - 1) % 10' $(BOARD)/albright/words.tsv > $(@D)/words.tsv
+	$(call learn,$(WEIGHTED),$(@D))
+	awk '(NR - 1) % 10 == 0' $(BOARD)/albright/words.tsv \
+	  | pt-score -q --logp $(WEIGHTED:%=$(@D)/%.tsv) | pt-eval -q > $@
+
+leaderboard: $(RATED_SETS:%=$(BOARD)/%/results.tsv) $(BOARD)/held-out/results.tsv
 	@python tests/studies/leaderboard.py $(filter %.tsv,$^)
 
 # How loglinear's defaults were chosen. It takes a few minutes, so `make studies` leaves it out.

@@ -1,4 +1,4 @@
-"""Print Spearman's ρ for each model on each set: leaderboard.py SET/results.tsv...
+"""Print Spearman's ρ or the bits of each model on each set: leaderboard.py SET/results.tsv...
 
 It fails if a figure, better or worse, does not round to the one in leaderboard.tsv.
 """
@@ -16,20 +16,20 @@ def rows(path):
 
 def main(*paths):
     recorded = rows(Path(__file__).with_suffix(".tsv"))
-    headers, rho = {}, {}
+    headers, ours = {}, {}
     for path in map(Path, paths):
         for row in rows(path):
-            if row["metric"] == "spearman" and row["model"] != "(ceiling)":
-                headers[path.parent.name] = f"{path.parent.name}\nn = {row['n']}"
-                rho[row["model"], path.parent.name] = row["value"]
+            if row["metric"] in ("spearman", "bits") and row["model"] != "(ceiling)":
+                headers[path.parent.name] = f"{path.parent.name}\n{row['metric']}\nn = {row['n']}"
+                ours[row["model"], path.parent.name] = row["value"]
     wanted = {(row["model"], name): row[name] for row in recorded for name in headers if row[name]}
-    models = dict.fromkeys(model for model, _ in wanted | rho)
-    lines = [[model, *(shown(rho.get((model, name))) for name in headers)] for model in models]
-    print(tabulate(lines, ["Spearman's ρ", *headers.values()], disable_numparse=True))
+    models = dict.fromkeys(model for model, _ in wanted | ours)
+    lines = [[model, *(shown(ours.get((model, name))) for name in headers)] for model in models]
+    print(tabulate(lines, ["model", *headers.values()], disable_numparse=True))
     drifted = [
-        f"{' on '.join(key)} is {shown(rho.get(key)) or 'missing'}, not {wanted.get(key, 'absent')}"
-        for key in wanted | rho
-        if key not in rho or key not in wanted or not holds("=", rho[key], wanted[key])
+        f"{' on '.join(key)} is {shown(ours.get(key))}, not {wanted.get(key)}"
+        for key in wanted | ours
+        if key not in ours or key not in wanted or not holds("=", ours[key], wanted[key])
     ]
     if drifted:
         sys.exit("leaderboard.py: " + "; ".join(drifted))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import unescape
+from phonotools.factors.syntax import unescape
 from phonotools.factors.window_costs import explanations, on_tier
 from phonotools.grammars.grammar import Grammar, Rules, Verdicts, rounded
 from phonotools.messages import DataError

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import factor_texts
+from phonotools.factors.syntax import factor_texts
 from phonotools.factors.windows import is_factor, symbols_of
 from phonotools.grammars.grammar import Grammar, statuses_of
 from phonotools.learners.filter.sieve import Sieve, evidence, is_underattested

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import END, START, escape, factor_texts
+from phonotools.factors.syntax import END, START, escape, factor_texts
 from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.declaration import Traits
 from phonotools.learners.loglinear.prior import similarity

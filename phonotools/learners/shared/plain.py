@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from phonotools.factors.patterns import END, START, escape, factor_tokens
-from phonotools.grammars.binding import check_named_segments
+from phonotools.factors.syntax import END, START, escape, needs_features
+from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, LICIT, STATUS_SCORES, Grammar
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
@@ -57,12 +57,9 @@ def learn_plainly(
         )
         for tier, verdicts in found.items()
     )
-    tokens = set(factor_tokens(rows["factor"]).segments) - {"[]"}
-    has_bundles = any(token.startswith("[") for token in tokens)
-    features = lexicon.features(lexicon.segments) if has_bundles and lexicon.segments else None
-    grammar = Grammar(kind, rows, settings, features, tuple(lexicon.tiers))
-    check_named_segments(grammar)
-    return grammar
+    has_bundles = needs_features(rows["factor"]) and lexicon.segments
+    features = lexicon.features(lexicon.segments) if has_bundles else None
+    return bind(Grammar(kind, rows, settings, features, tuple(lexicon.tiers), lexicon.inventory))
 
 
 def _text(factor: str | Word, tier: Tier) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import escape
+from phonotools.factors.syntax import escape
 from phonotools.grammars.grammar import ILLICIT
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
