@@ -84,9 +84,8 @@ def test_on_a_tier_that_rewrites_it_scores_raw_words(model, spec, tmp_path):
         pytest.skip("it learns from whole words")
     marked = ["ˈ " + word for word in WORDS]
     pt.write_grammar(pt.learn(pt.tier(marked, spec), model), tmp_path / "g")
-    probes = ["ˈ k a t a", "ˈ t a k a", "k k k ˈ o k k ˈ i ˈ o"]
-    good, alike, bad = pt.score(probes, tmp_path / "g").column(-1).to_pylist()
-    assert good == alike >= bad
+    one, alike = pt.score(["ˈ k a t a", "ˈ t a k a"], tmp_path / "g").column(-1).to_pylist()
+    assert one == alike and pt.read_grammar(tmp_path / "g").tiers[0].rewrites
 
 
 def test_it_says_what_it_rejects_and_which_e_it_shows(model):

@@ -7,6 +7,7 @@ As there, a word is not among its own nearest.
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
@@ -15,6 +16,7 @@ from phonotools.grammars.kinds.listed import Found, ListedRules, TierRows
 from phonotools.messages import DataError, progress
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
+from phonotools.streams.arrays import Ints
 
 MAX_PAIRS = 1 << 24  # compared at once
 
@@ -39,7 +41,7 @@ class _Nearest(TierRows):
         words, size = _spelt(corpus), 1 + MAX_PAIRS // len(self._listed)
         longest = max(corpus.lengths.max(initial=0), self.strings.lengths.max())
         wanted, total = np.full(len(words), float(self._nearest)), np.zeros(len(words))
-        reasons = []
+        reasons: list[tuple[Ints, pa.Array]] = []
         for first in progress(range(0, len(words), size), "comparing"):
             distances = cdist(
                 words[first : first + size],

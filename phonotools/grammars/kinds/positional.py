@@ -23,7 +23,7 @@ def placed_factors(corpus: Corpus, k: int) -> tuple[Ints, Ints]:
     """
     words = corpus.word_of_token
     starts = np.flatnonzero(words[: max(len(words) - k + 1, 0)] == words[k - 1 :])
-    codes = starts - corpus.offsets[words[starts]]
+    codes: Ints = starts - corpus.offsets[words[starts]]
     for ahead in range(k):
         codes = codes * (len(corpus.segments) + 1) + corpus.values[starts + ahead] + 1
     return words[starts], codes

@@ -43,7 +43,7 @@ class Prior:
         patterns, given = self._patterns, self._patterns * self._give
         tables = tables - tables @ given @ patterns.T
         tables -= given @ (patterns.T @ tables)
-        return self._stiffness * tables
+        return np.asarray(self._stiffness * tables)
 
     def stepper(self, counts: Floats) -> Callable[[Floats], Floats]:
         """From a gradient to roughly the Newton step, where cells have these counts.

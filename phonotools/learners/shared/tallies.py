@@ -125,8 +125,9 @@ class Checksum:
 
     def add(self, forms: Corpus, weights: Floats) -> None:
         data, offsets = string_bytes(forms.strings)
-        for digest, part in zip(self._hashes, (data, np.diff(offsets), weights), strict=True):
-            digest.update(part.data)
+        parts = data.data, np.diff(offsets).data, weights.data
+        for digest, part in zip(self._hashes, parts, strict=True):
+            digest.update(part)
 
     def __str__(self) -> str:
         return hashlib.sha256(b"".join(each.digest() for each in self._hashes)).hexdigest()
