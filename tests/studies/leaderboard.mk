@@ -76,7 +76,7 @@ $(BOARD)/held-out/results.tsv: $(BOARD)/ready
 leaderboard: $(RATED_SETS:%=$(BOARD)/%/results.tsv) $(BOARD)/held-out/results.tsv
 	@python tests/studies/leaderboard.py $(filter %.tsv,$^)
 
-# How loglinear's defaults were chosen. It takes a few minutes, so `make studies` leaves it out.
+# How loglinear's defaults were chosen. It takes about seven minutes, so `make studies` leaves it out.
 $(BOARD)/%/variants.tsv: $(BOARD)/ready
 	python tests/studies/loglinear_variants.py $(@D) $(GOLD) $(FEATURES) > $@
 

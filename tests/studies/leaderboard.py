@@ -22,7 +22,9 @@ def main(*paths):
             if row["metric"] in ("spearman", "bits") and row["model"] != "(ceiling)":
                 headers[path.parent.name] = f"{path.parent.name}\n{row['metric']}\nn = {row['n']}"
                 ours[row["model"], path.parent.name] = row["value"]
-    wanted = {(row["model"], name): row[name] for row in recorded for name in headers if row[name]}
+    wanted = {
+        (row["model"], name): row[name] for row in recorded for name in headers if row.get(name)
+    }
     models = dict.fromkeys(model for model, _ in wanted | ours)
     lines = [[model, *(shown(ours.get((model, name))) for name in headers)] for model in models]
     print(tabulate(lines, ["model", *headers.values()], disable_numparse=True))
