@@ -39,7 +39,9 @@ def default_min_count(words: int) -> float:
 def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
     """Mend the forms, and tell the rewriter how to respell their segments."""
     whole = words.collect()
-    spellings = [each.casefold() for each in _spellings(whole, spelt)]
+    # Where there is no spelling to ask, the transcription is believed.
+    written = whole.table.column_names.index("form") if spelt is None else spelt
+    spellings = [each.casefold() for each in _spellings(whole, written)]
     with whole.locating():
         raw = Corpus.of(whole.table["form"])
         visible = raw.substitute([without_invisibles(each).split() for each in raw.segments])
@@ -51,13 +53,21 @@ def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
 
 
 def sifted(
-    words: Stream, spelt: int | None, clean: bool, min_count: int | None, left_out: bool
+    words: Stream,
+    spelt: int | None,
+    named: list[str],
+    clean: bool,
+    min_count: int | None,
+    left_out: bool,
 ) -> Stream:
-    """The rows that `clean`, or else `min_count`, keeps; or those that it leaves out."""
+    """The rows that `clean`, or else `min_count`, keeps; or those that it leaves out.
+
+    The segments that the user has `named` need not be IPA.
+    """
     whole = words.collect()
     sifting = _Sifting(whole, _spellings(whole, spelt))
     if clean:
-        sifting.clean(min_count)
+        sifting.clean(named, min_count)
     else:
         sifting.leave_out_rare(min_count or 0)
     sifting.report("--clean" if clean else "--min-count")
@@ -81,10 +91,10 @@ class _Sifting:
         self._reasons: NDArray[np.object_] = np.full(len(self._forms), KEPT, object)
         self._strays: dict[str, list[str]] = {}
 
-    def clean(self, min_count: int | None) -> None:
+    def clean(self, named: list[str], min_count: int | None) -> None:
         """Keep the first sound pronunciation of each word, unless an earlier word has it."""
         self._leave_out_non_words()
-        self._leave_out_unknown()
+        self._leave_out_unknown(named)
         candidates = self._reasons.copy()
         while True:  # a word's next variant steps in, and other segments may then be rare
             self._leave_out_later(self._word, "variant")
@@ -101,9 +111,8 @@ class _Sifting:
         self._leave_out_strays(self._rare(min_count), "rare segment")
 
     def kept(self) -> Batch:
-        return replace(
-            self._batch, table=with_forms(self._batch.table, self._forms.strings)
-        ).filter(self._kept)
+        table = with_forms(self._batch.table, self._forms.strings)
+        return replace(self._batch, table=table).filter(self._kept)
 
     def left_out(self) -> Batch:
         table = with_column(self._batch.table, "reason", pa.array(self._reasons, pa.string()))
@@ -160,8 +169,9 @@ class _Sifting:
         )
         self._forms = forms.keep_tokens(~self._marked(WORD, MORPHEME, LINK))
 
-    def _leave_out_unknown(self) -> None:
+    def _leave_out_unknown(self, named: list[str]) -> None:
         unknown = unclassified(self._forms.used_segments(self._kept[self._forms.word_of_token]))
+        unknown = [each for each in unknown if each not in named]
         lettered = [each for each in unknown if any(map(str.isalnum, each))]
         is_spoilt = self._rows_with(self._forms.tokens_in(lettered))
         words = len(set(self._word.tolist()))

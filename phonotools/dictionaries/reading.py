@@ -131,11 +131,12 @@ def read_words(
 
     if clean:
         stream = tidied(stream, rewriter, spelt)
-    stream = _rewritten(stream, rewriter, listed if is_ipa else None, clean)
+    named = [*listed, *rewriter.new_names]
+    stream = _rewritten(stream, rewriter, named if is_ipa else None, clean)
     if unique and not clean:
         stream = first_of_each(stream, stream.names.index("form"), "--unique")
     if clean or min_count is not None:
-        stream = sifted(stream, spelt, clean, min_count, left_out)
+        stream = sifted(stream, spelt, named, clean, min_count, left_out)
     return counted_once(stream) if unique or clean else stream
 
 
@@ -200,7 +201,7 @@ def _spelling_column(words: Stream, spelling: Column | None, form: int, needed: 
 
 
 def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, clean: bool) -> Stream:
-    """Rewrite the segments. With `ipa_and` they were split as IPA, and must be that or listed."""
+    """Rewrite the segments. With `ipa_and` they were split as IPA, and must be that or those."""
     empty = 0
     seen: set[str] = set()
 
@@ -208,7 +209,7 @@ def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, cle
         nonlocal empty
         corpus = rewriter.rewrite(corpus)
         if ipa_and is not None and not clean:
-            refuse_foreign(corpus, [*ipa_and, *rewriter.new_names])
+            refuse_foreign(corpus, ipa_and)
         empty += int(np.count_nonzero(corpus.lengths == 0))
         seen.update(corpus.segments)
         return with_forms(table, corpus.strings)

@@ -21,13 +21,13 @@ from phonotools.streams.arrays import Ints, distinct, to_numpy
 _NEVER_CONTRASTIVE = "\u031a\u0339\u031c\u0351\u0357ᵝ\u033d˭ˢᶻᵊ"
 # Raised, lowered, advanced, retracted, centralized, dental, apical, laminal, voiced, half-long.
 _SELDOM_CONTRASTIVE = "\u031d\u031e\u031f\u0320˔˕˖˗\u0308\u032a\u033a\u033b\u032cˑ"
-_VOICELESS = "\u0325\u030a"
+_VOICELESS, _DIAERESIS = "\u0325\u030a", "\u0308"
 NARROW_MARKS = _NEVER_CONTRASTIVE + _SELDOM_CONTRASTIVE + _VOICELESS
 
 # Minimal pairs for each word with the rarer sound. Homophones that two people have transcribed make
 # some by accident, above all for vowels.
 PAIRS_FOR_CONSONANTS, PAIRS_FOR_VOWELS = 0.01, 0.05
-SPELT_APART = 0.75  # the correlation between a letter and the choice of a consonant
+SPELT_APART = 0.75  # the correlation between a letter and the choice of a sound
 MIN_SPELT, MIN_ONSETS = 10, 3  # words
 MAX_HOMOPHONES = 20  # that are compared
 
@@ -155,11 +155,12 @@ class _Contrasts:
         needed = (PAIRS_FOR_VOWELS if vocalic else PAIRS_FOR_CONSONANTS) * len(with_rare)
         if self._minimal_pairs[frozenset((common, rare))] >= needed:
             return True
+        # A letter may also predict a vowel's allophone; but ä and ö are often vowels of their own.
+        if vocalic and _DIAERESIS not in _differences(common, rare):
+            return False
         # A word that is said both ways, as dialects merge the two, shows nothing of the other.
-        return not vocalic and (
-            _spelt_apart(with_common - with_rare, with_rare)
-            or _spelt_apart(with_common, with_rare - with_common)
-        )
+        only_common, only_rare = with_common - with_rare, with_rare - with_common
+        return _spelt_apart(only_common, with_rare) or _spelt_apart(with_common, only_rare)
 
     def _spelt_with(self, segment: str) -> set[str]:
         rows = self._words.word_of_token[self._words.tokens_in([segment])]

@@ -1,7 +1,7 @@
 """Finding a column, and reading it as text or as numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -32,6 +32,7 @@ def folded(name: str) -> str:
 def locate(names: Sequence[str], column: Column) -> int | None:
     """The index of a column given by name (in any case) or by 1-based number, if it is there."""
     wanted = str(column)
+    tries: list[tuple[Callable[[str], str], str]]
     tries = [(str, wanted), (short_name, wanted), (folded, wanted.strip().casefold())]
     for key, sought in tries if isinstance(column, str) else ():
         matches = [i for i, name in enumerate(names) if key(name) == sought]

@@ -218,6 +218,12 @@ def test_clean_ties_a_sequence_that_is_spelt_like_an_affricate(read, letters, fi
     assert read("".join(rows), clean=True)["form"][0].split()[0] == first
 
 
+def test_clean_keeps_umlauts_and_segments_that_the_user_names():
+    words = [f"{c} {v}" for c in "ptkmnlrwsf" for v in ("a k", "ä t")]
+    assert forms(words, clean=True) == words
+    assert forms(["p a n", "t a"], clean=True, rename="n=N") == ["p a N", "t a"]
+
+
 def test_a_vowel_is_not_rare_for_its_tone():
     assert forms(["p á", "p à", "p í"], min_count=2) == ["p á", "p à"]
 

@@ -1,4 +1,4 @@
-"""Put each dictionary of 1,000 words or more through the defaults: dictionaries.py FOLDER FORMAT.
+"""Put each dictionary of 1,000 rows or more through the defaults: dictionaries.py FOLDER FORMAT.
 
 Each is cleaned, syllabified, and learnt on its vowels. `kept` is the share of its words that
 survive, of its distinct spellings or pronunciations, whichever are fewer.
@@ -11,12 +11,7 @@ from pathlib import Path
 
 import phonotools as pt
 
-MIN_WORDS = 1000
-
-
-def size(path):
-    rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
-    return min(len({row[0] for row in rows}), len({row[-1] for row in rows}))
+MIN_ROWS = 1000
 
 
 def main(folder, format="wikipron"):
@@ -24,8 +19,10 @@ def main(folder, format="wikipron"):
     shares, failures = [], 0
     print("file", "words", "kept", "error", sep="\t")
     for path in sorted(Path(folder).iterdir()):
-        if (words := size(path)) < MIN_WORDS:
+        rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
+        if len(rows) < MIN_ROWS:
             continue
+        words = min(len({row[0] for row in rows}), len({row[-1] for row in rows}))
         lexicon, error = [], ""
         try:
             lexicon = pt.read(path, format, clean=True)
