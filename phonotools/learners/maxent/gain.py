@@ -20,10 +20,12 @@ from phonotools.factors.windows import EDGE
 from phonotools.learners.maxent.found import Found, most_missed
 from phonotools.learners.maxent.likelihood import Likelihood, shortened
 from phonotools.messages import progress
+from phonotools.phonology.features.classes import Classes, natural_classes
+from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Floats, Ints, Mask, first_rows, row_numbers
 
 DISCOUNT = 0.75  # for each feature; a segment that is spelt out counts as LITERAL_FEATURES
-LITERAL_FEATURES = 3
+LITERAL_FEATURES = 2
 CHANCE = 0.05  # that any pattern of a length passes where there is nothing to find
 LEAST_SHARE = 5e-5  # of a nat for each segment, which ends the search however large the counts
 POOL = 100  # patterns carried from round to round, and as many new ones, for each tier and length
@@ -34,6 +36,14 @@ TOLERANCE, FINAL_TOLERANCE = 0.3, 0.01  # of fits, in standard errors
 def gain(observed: Floats | float, expected: Floats | float) -> Floats:
     ratio = np.clip(observed / np.maximum(expected, observed + 1e-9), 1e-30, 1)
     return np.asarray(expected * (1 - ratio + ratio * np.log(ratio)))
+
+
+def readable_terms(features: Features, max_features: int) -> Terms:
+    """Natural classes and no complements; a class of one is written as its segment."""
+    classes = natural_classes(features, max_features)
+    kept = [i for i, size in enumerate(classes.members.sum(axis=1)) if size > 1 or not i]
+    wide = Classes([classes.bundles[i] for i in kept], classes.members[kept])
+    return Terms(features.segments, wide, literals=True)
 
 
 class Candidate(NamedTuple):

@@ -12,7 +12,7 @@ from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.filter.sieve import evidence
 from phonotools.learners.maxent.accuracy import by_accuracy
 from phonotools.learners.maxent.found import Found, example_text
-from phonotools.learners.maxent.gain import by_gain
+from phonotools.learners.maxent.gain import by_gain, readable_terms
 from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.schedule import thresholds
@@ -46,7 +46,7 @@ def search_for_grammar(
 ) -> Grammar:
     tiers, most, edges = list(lexicon.tiers), options.max_constraints, options.edges is not False
     lengths = _lengths(options.k, [tier.name for tier in tiers])
-    check_max_features(options.max_features)
+    check_max_features(limit := options.max_features)
     if most is not None and most < 1:
         raise UsageError(f"--max-constraints must be 1 or more, not {most}")
     features = lexicon.features(lexicon.segments) if lexicon.segments else None
@@ -57,8 +57,8 @@ def search_for_grammar(
     if options.search == "gain":
         if options.theta_max is not None:
             raise UsageError("--search gain stops by itself; drop --theta-max or --sweep")
-        limit: int | None = options.max_features or READABLE_FEATURES
-        terms = [Terms(t.segments, natural_classes(t, limit), literals=True) for t in tables]
+        limit = limit or READABLE_FEATURES
+        terms = [readable_terms(table, limit) for table in tables]
         chosen = by_gain(model, terms, edges, sigma, most)
         reason, remedy = "gain", "give more words"
     else:
@@ -69,7 +69,7 @@ def search_for_grammar(
                 "or --max-constraints"
             )
         settings["theta-max"] = f"{steps[-1]:g}"
-        limit = options.max_features or default_max_features(tables, lengths, MOST_CLASSES)
+        limit = limit or default_max_features(tables, lengths, MOST_CLASSES)
         terms = [_with_complements(t, k, limit) for t, k in zip(tables, lengths, strict=True)]
         chosen = by_accuracy(model, terms, edges, sigma, most, steps)
         reason, remedy = "step", "raise --theta-max"
