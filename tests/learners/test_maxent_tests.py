@@ -119,6 +119,12 @@ def test_a_fitted_grammar_gives_its_own_constraints_back(tmp_path):
     assert good - bad == pytest.approx(2 * first.rows["weight"][0].as_py())
 
 
+def test_the_baseline_of_onsets_is_free_beside_other_tiers():
+    words = pt.tier(pt.tier(EXAMPLES / "turkish.txt", "onset"), "vowels")
+    _, *baseline = weighed(words, {"tier": ["vowels"], "factor": ["a e"]})
+    assert all(row["observed"] == pytest.approx(row["expected"], abs=0.1) for row in baseline)
+
+
 def test_what_the_baseline_says_is_not_tested(caplog):
     row, *_ = weighed(independent(0), ["[+high]"])
     assert (row["weight"], row["p"]) == (0, None) and "--baseline none" in caplog.text

@@ -6,6 +6,7 @@ left to right, and a prefix is dropped once even the best choice of windows afte
 or once nothing that begins with it can be as general as the best constraint so far.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
@@ -19,12 +20,13 @@ from phonotools.factors.terms import Terms
 from phonotools.factors.windows import EDGE
 from phonotools.learners.maxent.found import Found, most_missed
 from phonotools.learners.maxent.likelihood import Likelihood, shortened
-from phonotools.messages import progress
+from phonotools.messages import note, progress
 from phonotools.streams.arrays import Floats, Ints
 
 CONFIDENCE = 0.975
 # Of fits, in standard errors: close enough to choose the next constraint, and to print.
 TOLERANCE, FINAL_TOLERANCE = 1e-2, 1e-6
+PATIENCE = 20  # seconds, before saying how a search with no foreseeable end is going
 BATCH_CELLS = 1 << 18
 COUNTS = np.append(np.arange(64.0), np.geomspace(64, 1e6, 64))
 
@@ -53,7 +55,15 @@ def by_accuracy(
     """For each θ, add the most general constraint whose limit is under θ, refit, and repeat."""
     searches, thetas = [Search(each, edges) for each in terms], list(steps)
     chosen: list[Found] = []
+    began, patience = time.monotonic(), PATIENCE
     for _ in progress(range(most) if most else count(), "adding constraints"):
+        if not most and (seconds := time.monotonic() - began) > patience:
+            patience *= 2
+            note(
+                f"{len(chosen):,} constraints in {seconds:.0f} s, at θ = {thetas[0]:g} of "
+                f"{steps[-1]:g}; whole words can yield thousands, ever more slowly, so "
+                "consider --max-constraints or --search gain"
+            )
         model.fit(sigma, TOLERANCE)
         expected = [model.expected(tier) for tier in range(len(terms))]
         while thetas and not (found := _shortest(searches, model.observed, expected, thetas[0])):

@@ -47,7 +47,9 @@ class Joint:
         the words, and each tier's table of how often its windows are expected.
         """
         tiers = list(zip(penalties, self._windows, strict=True))
-        weights = (np.exp(-np.append(0, table).clip(max=MAX_PENALTY))[at] for table, at in tiers)
+        weights = (
+            np.exp(-np.append(0, table).clip(-MAX_PENALTY, MAX_PENALTY))[at] for table, at in tiers
+        )
         log_partition, uses = Language(self._automaton, reduce(imul, weights)).occurrences(lengths)
         sums = (np.bincount(at.ravel(), uses.ravel(), table.size + 1) for table, at in tiers)
         return log_partition, [

@@ -28,30 +28,34 @@ class Likelihood:
         if len(tiers) == 1:  # then the words are those of the tier
             tiers = [(Tier("all", words.segments), tiers[0][1])]
         self.observed = [occurrences(tier.project(words), k) for tier, k in tiers]
-        self.weights, self.violations = np.zeros(0), np.zeros(0)
+        self.weights, self.violations, self._floors = np.zeros((3, 0))
         self._lengths = words.length_counts()
         self._parts: dict[tuple[int, int], _Constraints] = {}  # by tier and length
         self._whole = [view(words.segments, tier, k) for tier, k in tiers]
         self._joint = Joint(self._whole)  # refuses now what could grow too large later
         self._abridged, self._changed = list(self._whole), set(range(len(tiers)))
 
-    def add(self, constraints: Iterable[tuple[int, Mask]]) -> None:
-        """Add constraints of weight 0: for each, its tier and the table of what violates it."""
+    def add(self, constraints: Iterable[tuple[int, Mask]], may_reward: bool = False) -> None:
+        """Add constraints of weight 0: for each, its tier and the table of what violates it.
+
+        Their weights will never fall below 0, unless they `may_reward`.
+        """
         for tier, violating in constraints:
             part = self._parts.setdefault((tier, violating.ndim), _Constraints(violating.shape))
             part.add(len(self.weights), violating)
             self.weights = np.append(self.weights, 0)
+            self._floors = np.append(self._floors, -np.inf if may_reward else 0)
             self._changed.add(tier)
         self.violations = self.per_constraint(self.observed)
 
     def fit(self, sigma: float | Floats, tolerance: float, free: Mask | None = None) -> Floats:
-        """Move to the most probable weights that are at least 0, under a Gaussian prior.
+        """Move to the most probable weights, under a Gaussian prior.
 
         Those that are not `free` are 0. The tolerance is of slopes, in standard errors.
         """
         precision = np.power(sigma, -2.0)
         # The curvature along a weight is about its E, and at the optimum E = O + w / σ².
-        unit = 1 / np.sqrt(self.violations + (self.weights + 2) * np.maximum(precision, 1))
+        unit = 1 / np.sqrt(self.violations + (abs(self.weights) + 2) * np.maximum(precision, 1))
         start = self.weights / unit
         unit *= True if free is None else free
 
@@ -61,7 +65,8 @@ class Likelihood:
             prior = weights * precision
             return value + float(weights @ prior) / 2, (gradient + prior) * unit
 
-        self.weights = unit * minimise(loss, start, tolerance=tolerance, steps=MAX_STEPS, least=0)
+        best = minimise(loss, start, tolerance=tolerance, steps=MAX_STEPS, least=self._floors)
+        self.weights = unit * best
         return self.weights
 
     def loss(self, weights: Floats) -> tuple[float, Floats]:

@@ -20,7 +20,7 @@ from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.maxent.supplied import BASELINE, Supplied, on_tiers, violating
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
-from phonotools.messages import blaming, listing, progress, warn
+from phonotools.messages import blaming, listing, note, progress, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import MARGINS, Tier
 from phonotools.streams.arrays import Floats, Ints, Mask
@@ -64,6 +64,12 @@ def weigh(
     columns |= _tests(model, sigmas, is_free, is_free & ~is_baseline, lexicon)
     columns |= evidence(model.violations, model.per_constraint(expected), sigmas)
     del columns["step"]
+    is_favoured = is_free & ~is_baseline & (columns["weight"] == 0) & (columns["ratio"] > 1)
+    if favoured := rows["factor"].filter(is_favoured).to_pylist():
+        note(
+            f"{listing(favoured, 5, '; ')}: commoner than expected, which no penalty can say; "
+            "to test a preference, list its opposite"
+        )
     rows = pa.table(
         {
             "tier": rows["tier"],
@@ -80,13 +86,18 @@ def weigh(
 
 
 def _add_baseline(model: Likelihood, tiers: tuple[Tier, ...]) -> Iterator[pa.Table]:
-    """Add a constraint for each member of a tier, unless an earlier tier has counted it."""
+    """Add a constraint for each member of a tier, unless an earlier tier has counted it.
+
+    Where each segment of a word is counted once, adding to all their weights changes no
+    probability. So none need be negative, and the commonest segment costs nothing.
+    """
     counted = set[str]()
     for at, tier in enumerate(tiers):
         sees_all = not tier.rewrites and tier.name not in MARGINS
         segments = [each for each in tier.members if not (sees_all and each in counted)]
         counted.update(segments if sees_all else ())
-        model.add((at, np.array(["", *tier.members]) == each) for each in segments)
+        tables = ((at, np.array(["", *tier.members]) == each) for each in segments)
+        model.add(tables, may_reward=not sees_all and len(tiers) > 1)
         yield tier_rows(tier, list(map(escape, segments)), role=BASELINE)
 
 

@@ -21,7 +21,7 @@ def check_sigma(sigma: float) -> None:
 
 
 def minimise(
-    loss: Loss, start: Floats, *, tolerance: float, steps: int, least: float | None = None
+    loss: Loss, start: Floats, *, tolerance: float, steps: int, least: Floats | float | None = None
 ) -> Floats:
     """The point, nowhere under `least`, with the lowest loss, by L-BFGS.
 
