@@ -91,13 +91,13 @@ def _add_baseline(model: Likelihood, tiers: tuple[Tier, ...]) -> Iterator[pa.Tab
     Where each segment of a word is counted once, adding to all their weights changes no
     probability. So none need be negative, and the commonest segment costs nothing.
     """
-    counted = set[str]()
+    counted, has_whole_words = set[str](), any(tier.name == "all" for tier in tiers)
     for at, tier in enumerate(tiers):
-        sees_all = not tier.rewrites and tier.name not in MARGINS
-        segments = [each for each in tier.members if not (sees_all and each in counted)]
-        counted.update(segments if sees_all else ())
+        is_plain = not tier.rewrites and tier.name not in MARGINS
+        segments = [each for each in tier.members if not (is_plain and each in counted)]
+        counted.update(segments if is_plain else ())
         tables = ((at, np.array(["", *tier.members]) == each) for each in segments)
-        model.add(tables, may_reward=not sees_all and len(tiers) > 1)
+        model.add(tables, may_reward=not (len(tiers) == 1 or (is_plain and has_whole_words)))
         yield tier_rows(tier, list(map(escape, segments)), role=BASELINE)
 
 
