@@ -123,6 +123,8 @@ def with_rejected_share(grammar: Grammar, lexicon: Lexicon) -> Grammar:
     share = rejected / total
     if lexicon.sample.share < 1:
         note(f"rejects about {share:.1%} of its training words, by a sample of them")
+    elif lexicon.weight in ("token", "log"):
+        note(f"rejects {share:.1%} of its training words, weighed by their counts")
     else:
         note(f"rejects {rejected:,.0f} of its {total:,.0f} training words ({share:.1%})")
     return replace(grammar, training=grammar.training | {"rejected": f"{share:.4g}"})

@@ -130,7 +130,13 @@ def test_the_rejected_share_is_that_of_scoring(most, error, monkeypatch, caplog)
     share = illicit @ COUNTS / sum(COUNTS)
     assert 0.2 < share < 0.8
     assert float(grammar.training["rejected"]) == pytest.approx(share, abs=error)
-    assert ("rejects about" if most < 2000 else f"rejects {illicit @ COUNTS:,} of") in caplog.text
+    assert ("rejects about" if most < 2000 else f"rejects {share:.1%} of") in caplog.text
+
+
+def test_a_marginal_word_is_not_rejected(caplog):
+    caplog.set_level("INFO")
+    pt.learn(["a", "b", "c", "c"], lambda words: {"a": "illicit", "b": "marginal"})
+    assert "rejects 1 of its 4 training words (25.0%)" in caplog.text
 
 
 def test_the_sample_is_bounded_and_even(monkeypatch, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from helpers import EXAMPLES
 
 import phonotools as pt
+from phonotools.learners.declaration import Traits
 from phonotools.learners.learning import Model
 from phonotools.learners.relearning import SweepFolder, resampled
 from phonotools.learners.shared.plain import plain_words
@@ -102,6 +103,22 @@ def test_a_function_of_ones_own_can_be_swept_and_resampled():
     grammars = pt.sweep(["a", "a", "a", "b"], rare, theta_max=0.3, resamples=200)
     assert [len(each.rows) for each in grammars.values()] == [0, 0, 0, 0, 1]
     assert stabilities(grammars["rare-theta-0.3"])["b"] == pytest.approx(27 / 64, abs=0.1)
+
+
+def test_a_weight_of_0_does_not_bear_a_row_out():
+    grammar = pt.stability(["a b"], lambda words: {"a": 1, "b": 0}, resamples=2)
+    assert stabilities(grammar) == {"a": 1, "b": 0}
+
+
+def test_a_file_that_an_option_names_is_read_once():
+    reads = []
+
+    @Traits(readers={"bans": lambda name: reads.append(name) or {"a": "illicit"}})
+    def listed(words, bans):
+        return bans
+
+    assert stabilities(pt.stability(["a b"], listed, bans="pipe", resamples=3)) == {"a": 1}
+    assert reads == ["pipe"]
 
 
 @pytest.mark.parametrize(
