@@ -1,5 +1,6 @@
 """Tiers for a stream of words: the one that is named, or those that a search finds."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ from phonotools.tier_search.search import RankedTier, search
 # The search samples a larger lexicon.
 MAX_WORDS = 30_000
 MAX_TOKENS = 500_000
+# Each transcriber of a dictionary keeps to one of these, which would pass for harmony.
+INTERCHANGEABLE = ("aɑɐɒ", "rɾɹ")
 
 _RANKING = pa.schema(
     {"rank": pa.int64(), "tier": pa.string(), "chosen": pa.string()}
@@ -172,8 +175,11 @@ class _Survey:
         inventory = _chart(sounds, source, is_spelt)
         plain |= {each: [without_prosody(each)] for each in class_members("vowels", inventory)}
         words = _substituted(words, plain)
+        usual = _usual_symbols(words)
+        words = words.substitute([[usual[each]] for each in words.segments])
         sounds = [each for each in words.segments if each not in marks]
-        return search(words, _chart(sounds, source, is_spelt), inventory)
+        found = search(words, _chart(sounds, source, is_spelt), inventory)
+        return [_as_written(tier, usual) for tier in found]
 
     def _given_features(self, segments: list[str]) -> Features:
         if self.vowels is None:
@@ -186,6 +192,24 @@ class _Survey:
 
 def _substituted(words: Corpus, replacements: dict[str, list[str]]) -> Corpus:
     return words.substitute([replacements.get(each, [each]) for each in words.segments])
+
+
+def _usual_symbols(words: Corpus) -> dict[str, str]:
+    """Each segment, with any of the INTERCHANGEABLE letters written as the commonest of its set."""
+    tokens = np.bincount(words.values, minlength=len(words.segments))
+    uses = Counter(dict(zip(words.segments, tokens.tolist(), strict=True)))
+    commonest = {ord(c): max(each, key=uses.__getitem__) for each in INTERCHANGEABLE for c in each}
+    return {each: each.translate(commonest) for each in words.segments}
+
+
+def _as_written(tier: RankedTier, usual: dict[str, str]) -> RankedTier:
+    def written(side: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each for each in usual if usual[each] in side)
+
+    avoided = (
+        x._replace(firsts=written(x.firsts), seconds=written(x.seconds)) for x in tier.avoided
+    )
+    return replace(tier, avoided=tuple(avoided))
 
 
 def _chart(segments: list[str], notation: str, is_spelt: bool) -> Features:

@@ -121,3 +121,10 @@ def test_a_table_of_all_languages_gives_only_the_rows_of_this_one(tmp_path):
     words = pt.tier(["p a t a", "t i p i"], "vowels", features=table)
     assert words.column_names[-1] == "tier:vowels=a i"
     assert features_for("pta", table).twins() == []
+
+
+def test_a_feature_table_may_be_a_workbook(tmp_path):
+    pt.write_table(feature_table(["p", "a"]), tmp_path / "f.xlsx")
+    assert (
+        pt.read_features(tmp_path / "f.xlsx").values.tolist() == features_for("pa").values.tolist()
+    )

@@ -82,7 +82,7 @@ def test_a_tier_column_never_changes_a_score():
 
 @pytest.mark.parametrize(
     ("column", "cell", "complaint"),
-    [("tier:rime", "a", "does not say how"), ("tier:vowels", "p a", "does not put on the tier")],
+    [("tier:rime", "a", "does not say how"), ("tier:vowels", "p a", "run pt-tier again")],
 )
 def test_a_tier_column_must_match_its_header(column, cell, complaint):
     with pytest.raises(pt.DataError, match=complaint):

@@ -174,7 +174,7 @@ def test_a_notation_without_features():
 
 
 def test_with_no_tier_the_words_go_on_down_the_pipe(sh):
-    result = sh("pt-tier auto | pt-learn", "p a t a\nt a p a\n")
+    result = sh("pt-tier auto | pt-learn --model filter", "p a t a\nt a p a\n")
     assert "pt-tier: none" in result.err
     assert {row["tier"] for row in result.rows} == {"all"}
 
@@ -254,3 +254,11 @@ def test_a_spellings_umlauts_are_front_vowels_to_the_search(caplog):
     found = pt.rank_tiers(words).to_pylist()[0]
     assert found["tier"] == "vowels" and "{i ä ö ü}" in found["avoided"]
     assert "takes ä ö ü for æ ø y" in caplog.text
+
+
+def test_two_transcribers_symbols_for_one_sound_are_no_harmony():
+    words = random_words(2000, 0)
+    words[::2] = [word.translate(str.maketrans("ar", "ɑɹ")) for word in words[::2]]
+    assert best(words) == (None, None)
+    harmonic = [word.replace("a", "ɑ") for word in TURKISH[::2]] + TURKISH[1::2]
+    assert "a o u ɑ ɯ" in pt.rank_tiers(harmonic)["avoided"][0].as_py()

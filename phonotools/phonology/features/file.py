@@ -12,7 +12,7 @@ from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.table import LARGEST_INVENTORY, SIGNS, Features
 from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Ints
-from phonotools.streams.cells import read_rows
+from phonotools.streams.reader import open_rows
 from phonotools.streams.sources import FilePath, Source
 
 # A bare 1 is left out: beside it, 0 may be either minus or unspecified.
@@ -28,7 +28,7 @@ def read_features(path: FilePath, encoding: str | None = None) -> Features:
     source = Source(path)
     with blaming(source.name):
         rows: list[tuple[int, list[str]]] = []
-        for block in read_rows(source, None, encoding):
+        for block in open_rows(source, None, encoding):
             block = block.without_blanks()
             rows += zip(block.lines.tolist(), block.to_lists(), strict=True)
             if len(rows) * len(rows[0][1] if rows else ()) > MAX_CELLS or len(rows) > MAX_ROWS:
