@@ -89,12 +89,12 @@ def test_segments_with_equal_features_answer_for_themselves(tmp_path):
 def test_stray_vowels_do_not_raise_the_threshold():
     words = [" ".join(each) for each in product("ptkmn", "aeiou", "ptkmn", "aeiou")]
     grammar = pt.learn(
-        [*words, *(f"t {vowel}" for vowel in "yøœɨɯ"), "f y l"], "swg", segmental=True
+        [*words, *(f"t {vowel}" for vowel in "yøœɨɯ"), "f ɤ l"], "swg", segmental=True
     )
     rows = rows_of(grammar)
     assert [rows["p"][name] for name in ("status", "M", "N")] == ["licit", 5, 5]
     assert scored(["p ø", "f a", "t a l"], grammar) == [1, 0.5, 1]
-    assert scored(["t a l"], pt.learn([*words, "f y l"], "swg", parts="coda")) == [0.5]
+    assert scored(["t a l"], pt.learn([*words, "f ɤ l"], "swg", parts="coda")) == [0.5]
 
 
 def test_italian_onsets():

@@ -1,4 +1,7 @@
-"""How many words pt-syllabify divides as other people's lists do: syllables.py DATA.
+"""How many words pt-syllabify divides as other people's lists do: syllables.py DATA [MORE].
+
+French, Italian and Korean are in DATA. The other lists are scored if a folder MORE is given, with
+copies of WuggyCode/wuggy_language_plugin_data and open-dict-data/ipa-dict under those names.
 
 Each list is put into IPA. A word counts once, and only if its syllables spell it and have one vowel
 or diphthong each. `like` learns from 500 of the words, and is tested on the others.
@@ -89,18 +92,18 @@ def share_right(words, **options):
     return sum(a == b for a, b in zip(ours, words, strict=True)) / len(words), len(words)
 
 
-def main(data):
+def main(data, more=None):
     logging.disable(logging.WARNING)
     print("model", "metric", "value", "n", sep="\t")
     for language, (path, *notation) in LISTS.items():
-        words = divided_words(Path(data, path), *notation)
+        if not (folder := data if language in ("french", "italian") else more):
+            continue
+        words = divided_words(Path(folder, path), *notation)
         random.Random(0).shuffle(words)
         print(language, "default", *share_right(words), sep="\t")
         print(language, "like", *share_right(words[EXAMPLES:], like=words[:EXAMPLES]), sep="\t")
         print(language, "lexicon", *share_right(words, onsets="lexicon"), sep="\t")
-    codas = pt.syllabify(pt.read(Path(data, KOREAN), "wikipron"), unknown="skip", long=True)[
-        "coda"
-    ].to_pylist()
+    codas = pt.syllabify(pt.read(Path(data, KOREAN), "wikipron"), long=True)["coda"].to_pylist()
     simple = sum(" " not in coda for coda in codas)
     print("korean", "simple-codas", simple / len(codas), len(codas), sep="\t")
 

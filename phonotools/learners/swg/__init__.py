@@ -18,9 +18,9 @@ from phonotools.phonology.tiers import MARGINS
 from phonotools.streams.arrays import Ints, distinct, distinct_sorted, sum_by
 
 MAX_SEQUENCES = 50_000
-# A nucleus this much rarer than the commonest comes from a few loans or slips. English OY, the
-# rarest that Payne counts, is at 0.015.
-STRAY_RATIO = 0.01
+# A nucleus in a smaller share of the syllables comes from a few loans or slips. English OY, the
+# rarest that Payne counts, has 0.004.
+STRAY_SHARE = 0.001
 _EVIDENCE = ("status", "observed", "M", "N", "class", "class_M", "class_N")
 
 Rows = dict[tuple[str, ...], dict[str, Any]]
@@ -118,8 +118,8 @@ def _nuclei(lexicon: Lexicon, syllables: TrainingSyllables) -> tuple[list[str], 
     for head, count in zip(heads, np.bincount(places).tolist(), strict=True):
         counts[head] += count
     del counts[""]
-    strays = {head for head in counts if counts[head] < STRAY_RATIO * max(counts.values())}
-    if strays:
+    floor = min(STRAY_SHARE * counts.total(), max(counts.values()))
+    if strays := {head for head in counts if counts[head] < floor}:
         note(f"the rare nuclei {listing(sorted(strays), 12, ', ')} are licit, but test nothing")
     number = {name: i for i, name in enumerate(sorted(counts.keys() - strays))}
     return list(number), np.array([number.get(head, -1) for head in heads]).take(places)
