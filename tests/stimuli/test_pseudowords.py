@@ -68,6 +68,14 @@ def test_stress_tone_and_length_are_kept():
         assert (stress, dot) == ("ˈ", ".") and long in ("aː", "iː") and high in ("á", "í")
 
 
+def test_a_match_divides_as_its_word_does_and_is_no_real_word_with_other_stress():
+    grammar = pt.learn(["AH0 T R AH1", "AH1 N K AH0 L"], "ngram")
+    like = ["AH0 T R AH1"] * 3
+    assert set(matches(grammar, like)) == {"AH0 K R AH1", ""}  # but not N . R or T . L
+    with pytest.raises(pt.DataError, match="no match"):
+        matches(grammar, like, exclude=["AH1 K R AH0"])
+
+
 def test_a_word_with_no_match_keeps_its_row(sh, tmp_path):
     (tmp_path / "lexicon.txt").write_text("t a\nk a\nt i\nk i\nt a k a t i\n")
     (tmp_path / "like.txt").write_text("t a\nt a k a t i\n")

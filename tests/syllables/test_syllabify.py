@@ -97,6 +97,11 @@ def test_the_default_weighs_initial_onsets_against_final_codas():
     assert divided(tests + closed)[:4] == ["a t . r a", "a s t . r a", "a ð̞ . r a", "a r . j a"]
 
 
+def test_a_cluster_that_is_split_after_a_vowel_is_split_after_a_coda():
+    words = words_with(["p r", "r", "l"], ["", "t", "k", "r"])
+    assert divided(["a t r a", "a r t r a", *words])[:2] == ["a t . r a", "a r t . r a"]
+
+
 def test_a_language_with_neither_clusters_nor_liquids_at_the_start_splits_them():
     assert divided(["a p l a", *words_with(["t", "k"], ["", "n", "r", "k"])])[0] == "a p . l a"
 
