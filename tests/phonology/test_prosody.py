@@ -38,7 +38,7 @@ def test_marks_are_no_consonants_and_need_no_features(tmp_path):
 
 def test_in_other_notations_punctuation_is_segments():
     assert tier("@ . N { ˈ", "all") == "@ . N {"
-    assert tier("_ 1 n #", "cv", vowels="1 #") == "C V C V"
+    assert tier("_ 1 n # t s k", "cv", vowels="1 #") == "C V C V C C C"
     assert tier("h a ' a", "consonants", vowels="a") == "h '"
     assert marks_among("pt.", vowels=["."]) == {}
 
@@ -53,7 +53,7 @@ def test_in_other_notations_punctuation_is_segments():
         ("k á ˈ s a", "0 1"),
         ("ˈ t a ɪ m ɚ / ˈ t a ɪ̯ m ɚ / ˈ t a͡ɪ m ɚ / ˈ ɡ o ʊ ɪ ŋ", "1 0 / 1 0 / 1 0 / 1 0"),
         ("ˈ m i o / p a ˈ ɪ s / ˈ b ʌ t n̩ / ˈ p ɝ ɪ k", "1 0 / 0 1 / 1 0 / 1 0"),
-        ("ˈ k a u . z a / ˈ m a u / ˈ m i . o", "1 0 / 1 / 1 0"),
+        ("ˈ k a u . z a / ˈ m a u / ˈ m i . o / ˈ d i o", "1 0 / 1 / 1 0 / 1 0"),
         ("ˈ p s t / a", " / 0"),
     ],
 )
@@ -121,7 +121,7 @@ def test_a_tier_reduced_to_chosen_features(tmp_path):
 
 
 @pytest.mark.parametrize("spec", ["stress", "tone", "cv", "vowels/high,back", "coda"])
-@pytest.mark.parametrize("inventory", ["p t a i ɪ ˈ . ˥", "p t a á ì u"])
+@pytest.mark.parametrize("inventory", ["p t a i ɪ ˈ . ˥", "p t a á ì u", "p a á ɪ"])
 def test_a_header_and_a_grammars_keys_project_as_pt_tier_did(spec, inventory):
     chance = random.Random(0)
     words = [" ".join(chance.choices(inventory.split(), k=6)) for _ in range(200)]
