@@ -7,6 +7,7 @@ from typing import Any, TypeVar, overload
 
 import pyarrow as pa
 
+from phonotools.counts.counting import count as _count
 from phonotools.dictionaries.reading import read_words
 from phonotools.evaluation.evaluate import evaluate as _evaluate
 from phonotools.grammars.file import read_grammar, write_grammar
@@ -73,6 +74,7 @@ read = _offer("read", read_words)
 syllabify = _offer("syllabify", add_syllables)
 tier = _offer("tier", add_tiers)
 rank_tiers = _offer("rank_tiers", _rank_tiers)
+count = _offer("count", _count)
 learn = _offer("learn", _learn)
 stability = _offer("stability", _stability)
 sweep = _offer("sweep", _sweep)
@@ -84,7 +86,8 @@ generate = _offer("generate", _generate, "like", "exclude")
 match = _offer("match", _match)
 
 __all__ = [
-    "DataError", "Grammar", "PhonotoolsError", "Report", "UsageError", "evaluate", "generate",
-    "learn", "match", "rank_tiers", "read", "read_features", "read_grammar", "restate", "score",
-    "show", "stability", "sweep", "syllabify", "tier", "write_grammar", "write_table",
+    "DataError", "Grammar", "PhonotoolsError", "Report", "UsageError", "count", "evaluate",
+    "generate", "learn", "match", "rank_tiers", "read", "read_features", "read_grammar", "restate",
+    "score", "show", "stability", "sweep", "syllabify", "tier", "write_grammar",
+    "write_table",
 ]  # fmt: skip

@@ -20,9 +20,9 @@ class Showing(Judging):
     view: Annotated[
         str | None,
         choice(
-            "rows|matrix|ratio|observed|expected|inventory|scatter|box|wide|intervals|curve",
-            "A grammar: matrix, ratio, observed, expected. Words: inventory. With --gold: "
-            "scatter, box. An evaluation: wide, intervals, curve. Anything: rows.",
+            "rows|matrix|ratio|observed|expected|inventory|features|scatter|box|wide|intervals|curve",
+            "A grammar or counts: matrix, ratio, observed, expected. Words: inventory, features. "
+            "With --gold: scatter, box. An evaluation: wide, intervals, curve. Anything: rows.",
             metavar="NAME",
         ),
     ] = None
@@ -60,11 +60,15 @@ def show(
     output: Output = None,
     to: Annotated[
         str | None,
-        choice("text|markdown|latex|tsv|arrow|png|svg|pdf", "The output's format."),
+        choice(
+            "text|markdown|latex|html|tsv|csv|arrow|parquet|xlsx|png|svg|pdf",
+            "text, markdown, latex, html; a table: tsv, csv, arrow, parquet, xlsx; png, svg, pdf.",
+            metavar="FORMAT",
+        ),
     ] = None,
     font: Annotated[str | None, Option(metavar="NAME", help="A picture's font.")] = None,
 ) -> None:
-    """Show a grammar, words, scored words or an evaluation as a table or a picture.
+    """Show a grammar, words, counts, scores or an evaluation as a table or a picture.
 
     The format follows the ending of -o FILE, and is otherwise text.
     """
@@ -78,19 +82,26 @@ def show(
         raise UsageError(f"a terminal cannot show a picture; give -o FILE.{to}")
     if file == showing.grammar == "-":
         raise UsageError("stdin can hold only one input; give the words as FILE")
+    if showing.view == "features" and to is None and not on_terminal:
+        to = "tsv"  # for --features to read
     if restate is None and max_features is None:
         library.show(reading.of(file), **options).write(output, to, font)
         return
-    from phonotools.grammars.file import write_grammar
+    from phonotools.grammars.file import read_grammar, write_grammar
+    from phonotools.reports.grammar import one_tier
     from phonotools.restating import forms
+    from phonotools.streams.endings import TABLES
 
-    is_file = to in ("tsv", "arrow") or (to is None and not on_terminal)
-    features = options.pop("features", None)
+    forms.check_restating(restate, max_features)
+    is_file = to in TABLES or (to is None and not on_terminal)
+    features, tier = options.pop("features", None), options.pop("tier", None)
     if is_file and options:
         raise UsageError(f"--{next(iter(options))} does not apply to a grammar file; drop it")
-    grammar = forms.restate(reading.of(file), str(restate), features, max_features)
+    grammar = read_grammar(reading.of(file))
+    grammar = grammar if tier is None else one_tier(grammar, tier)
+    grammar = forms.restate(grammar, str(restate), features, max_features)
     if is_file:
-        write_grammar(grammar, output, to or "tsv")
+        write_grammar(grammar, output, to)
     else:
         library.show(grammar, **options).write(output, to, font)
 

@@ -6,36 +6,39 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import factor_tokens
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, Grammar
 from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
-from phonotools.phonology.segments import describe_unknown, split_segments
+from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import PREFIX, Tier
-from phonotools.reports.contents.ordering import by_sonority
+from phonotools.reports.contents.constraints import has_classes, members_of
+from phonotools.reports.contents.ordering import by_sonority, listed_segments
 from phonotools.reports.contents.pairs import (
-    MARKS,
     MAX_SIDE,
     QUANTITIES,
     Pairs,
     attested_rows,
+    check_side,
+    expectation_of,
     is_over_pairs,
+    only_matrix,
     pairs_of,
 )
 from phonotools.reports.report import Report
 from phonotools.reports.text.matrix import format_matrix
-from phonotools.reports.text.tables import Style, caption, section, whole_numbers
+from phonotools.reports.text.tables import Style, caption, section, with_whole_numbers
+from phonotools.streams.arrays import to_numpy
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
 
 VIEWS = ("matrix", "ratio", "observed", "expected", "rows")
 MOST_EXCEPTIONS = 25
+_NUMBER = re.compile(r"[0-9]+\.?[0-9]*")
 
 
 class GrammarReport(Report):
@@ -50,12 +53,12 @@ class GrammarReport(Report):
     ) -> None:
         self.view = view or (None if segments is None else "matrix")
         self.features = load_features(features)
-        self.segments = None if segments is None else _listed(segments)
+        self.segments = listed_segments(segments)
         if not grammar.has_patterns and (tier, segments, features) != (None, None, None):
             raise UsageError(
                 f"a {grammar.kind} grammar has no matrix; drop --tier, --segments and --features"
             )
-        self.grammar = grammar if tier is None else _one_tier(grammar, tier)
+        self.grammar = grammar if tier is None else one_tier(grammar, tier)
 
     def format(self, style: Style = "text") -> str:
         grammar = self.grammar
@@ -63,14 +66,9 @@ class GrammarReport(Report):
             from phonotools.reports.syllables import describe_syllable_grammar
 
             return describe_syllable_grammar(grammar, style)
-        words = grammar.training.get("words", "")
-        settings = ", ".join(f"{key} {value}" for key, value in grammar.settings.items())
-        title = f"{grammar.model} grammar"
-        if re.fullmatch(r"[0-9]+\.?[0-9]*", words):
-            title += f" from {plural(float(words), 'word')}"
-        parts = [caption(f"{title}: {settings}" if settings else title, style)]
+        parts = [_heading(grammar, style)]
         if not self._is_matrix():
-            return "\n".join([*parts, section("", _tidy(self._rows()), style)])
+            return "\n".join([*parts, *self._listing(style)])
         for pairs in self._matrices():
             parts.append(format_matrix(pairs, self._quantity(), style))
             if self.view is None:
@@ -80,15 +78,7 @@ class GrammarReport(Report):
     def table(self) -> pa.Table:
         if self.view in (None, "rows"):
             return self._rows()
-        pairs, *others = self._matrices()
-        if others:
-            raise UsageError("a table holds the matrix of one tier; choose it with --tier")
-        if quantity := self._quantity():
-            cells = pairs.values[quantity]
-        else:
-            cells = np.array(list(MARKS))[pairs.statuses]
-        columns = [pa.array(column, from_pandas=True) for column in cells.T]
-        return pa.table([pairs.firsts, *columns], ["first", *pairs.seconds])
+        return only_matrix(self._matrices()).table(self._quantity())
 
     def draw(self, canvas: "Canvas") -> None:
         from phonotools.reports.pictures import bars, matrix
@@ -101,6 +91,18 @@ class GrammarReport(Report):
         else:
             for pairs in self._matrices():
                 matrix.draw_matrix(canvas, pairs, self._quantity())
+
+    def _listing(self, style: Style) -> list[str]:
+        """The rows. Unless they are wanted as they stand, classes are spelt out."""
+        rows, baseline = self._rows(), []
+        if self.view is None and has_classes(self.grammar) and self.grammar.inventory:
+            rows = rows.append_column("members", members_of(self._bound))
+        if self.view is None and "role" in rows.column_names:
+            is_baseline = to_numpy(rows["role"]) == "baseline"
+            rows = rows.filter(~is_baseline).drop_columns("role")
+            hidden = f"over a baseline of {plural(is_baseline.sum(), 'row')}: see --view rows"
+            baseline = [caption(hidden, style)] if is_baseline.any() else []
+        return [section("", _tidy(rows), style), *baseline]
 
     def _rows(self) -> pa.Table:
         if (self.segments, self.features) != (None, None):
@@ -117,9 +119,8 @@ class GrammarReport(Report):
         """Unless asked for, a matrix is only for bans on pairs of segments, which are many."""
         if self.view is not None:
             return self.view != "rows"
-        tokens = factor_tokens(self.grammar.rows["factor"]).segments
-        has_bans = self.grammar.has_patterns and self.grammar.is_categorical
-        if not has_bans or any(token.startswith("[") for token in tokens):
+        grammar = self.grammar
+        if not (grammar.has_patterns and grammar.is_categorical) or has_classes(grammar):
             return False
         sizes = [len(tier.members) for tier in self._bound.tiers]
         return self._is_over_pairs() and max(sizes) <= MAX_SIDE
@@ -155,10 +156,7 @@ class GrammarReport(Report):
 
     def _classes(self, grammar: Grammar, tier: Tier) -> list[list[str]]:
         chosen = [each for each in self.segments or tier.members if each in tier.members]
-        if len(chosen) > MAX_SIDE:
-            raise DataError(
-                f"a matrix holds up to {MAX_SIDE} segments; choose some with --segments"
-            )
+        check_side(len(chosen))
         if self.segments is not None:
             return [chosen] if chosen else []
         chart = features_for(chosen, self.features or grammar.features or grammar.notation)
@@ -184,14 +182,24 @@ class GrammarReport(Report):
         return [section(title, _tidy(rows[:MOST_EXCEPTIONS]), style)] if len(rows) else []
 
 
-def _listed(segments: str | Iterable[str]) -> list[str]:
-    listed = split_segments(segments if isinstance(segments, str) else " ".join(segments))
-    if not listed:
-        raise UsageError("--segments is empty; list them, like --segments 'p t k'")
-    return list(dict.fromkeys(listed))
+def _heading(grammar: Grammar, style: Style) -> str:
+    facts, title = grammar.settings | grammar.training, f"{grammar.model} grammar"
+    if _NUMBER.fullmatch(words := facts.get("words", "")):
+        title += f" from {plural(float(words), 'word')}"
+        if _NUMBER.fullmatch(rejected := facts.get("rejected", "")):
+            title += f", of which it rejects {float(rejected):.1%}"
+    settings = [
+        f"{key} {value}"
+        for key, value in grammar.settings.items()
+        if key not in ("expected", "rejected")
+    ]
+    heading = caption(f"{title}: {', '.join(settings)}" if settings else title, style)
+    if expectation := expectation_of(grammar):
+        heading += "\n" * (style == "markdown") + caption(f"expected = {expectation}", style)
+    return heading
 
 
-def _one_tier(grammar: Grammar, name: str) -> Grammar:
+def one_tier(grammar: Grammar, name: str) -> Grammar:
     name = name.removeprefix(PREFIX)
     names = [tier.name for tier in grammar.tiers] or pc.unique(grammar.rows["tier"]).to_pylist()
     if name not in names:
@@ -204,6 +212,4 @@ def _one_tier(grammar: Grammar, name: str) -> Grammar:
 
 
 def _tidy(rows: pa.Table) -> pa.Table:
-    for name in {"observed", "count"}.intersection(rows.column_names):
-        rows = rows.set_column(rows.column_names.index(name), name, whole_numbers(rows[name]))
-    return rows
+    return with_whole_numbers(rows, ("observed", "count"))

@@ -2,33 +2,50 @@
 
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pyarrow as pa
 
-from phonotools.messages import UsageError, check_choice
-from phonotools.reports.text.tables import Style, section
-from phonotools.streams.sources import FilePath
-from phonotools.streams.writer import FORMATS, open_output, write_table
+from phonotools.messages import UsageError
+from phonotools.reports.text.document import html_page
+from phonotools.reports.text.tables import STYLES, Style, section
+from phonotools.streams.endings import TABLES, FilePath, chosen_format
+from phonotools.streams.writer import open_output, write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from phonotools.reports.pictures.canvas import Canvas
 
-STYLES: dict[str, Style] = {"text": "text", "markdown": "markdown", "latex": "latex"}
 PICTURES = ("png", "svg", "pdf")
-_ENDINGS = {"md": "markdown", "tex": "latex"} | {each: each for each in (*FORMATS, *PICTURES)}
-_OTHER_ENDINGS = ("jpg", "jpeg", "gif", "tif", "tiff", "eps", "ps", "webp", "html", "csv", "xlsx")
 
 
-class Report(ABC):
-    """Print it, or ask for its `format`, `table` or `figure`, or `write` any of them."""
+class Document(ABC):
+    """Text for people: print it, show it in a notebook, or `write` it."""
+
+    title = "phonotools"
 
     @abstractmethod
     def format(self, style: Style = "text") -> str:
-        """The report as text, Markdown, LaTeX or HTML."""
+        """As text, Markdown, LaTeX or HTML."""
+
+    def write(self, path: FilePath | None = None, to: str | None = None) -> None:
+        """Write to a file or stdout, in the style `to`, or else by the file's ending."""
+        style = cast(Style, chosen_format(path, to, STYLES) or "text")
+        text = self.format(style)
+        with open_output(path) as file:
+            file.write((html_page(self.title, text) if style == "html" else text).encode())
+
+    def __str__(self) -> str:
+        return self.format()
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return self.format("html")
+
+
+class Report(Document):
+    """Print it, or ask for its `format`, `table` or `figure`, or `write` any of them."""
 
     @abstractmethod
     def table(self) -> pa.Table:
@@ -49,37 +66,22 @@ class Report(ABC):
         self, path: FilePath | None = None, to: str | None = None, font: str | None = None
     ) -> None:
         """Write to a file or stdout, in the format `to`, or else by the file's ending."""
-        to = output_format(path, to, font) or "text"
-        if to in FORMATS:
+        to = output_format(path, to, font)
+        if to in TABLES:
             write_table(self.table(), path, to)
-            return
-        if to in STYLES:
-            data = self.format(STYLES[to]).encode()
-        else:
+        elif to in PICTURES:
             from phonotools.reports.pictures.canvas import render
 
             data = render(self.figure(font), to)
-        with open_output(path) as file:
-            file.write(data)
-
-    def __str__(self) -> str:
-        return self.format()
-
-    def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        return self.format("html")
+            with open_output(path) as file:
+                file.write(data)
+        else:
+            super().write(path, to)
 
 
 def output_format(path: FilePath | None, to: str | None, font: str | None = None) -> str | None:
     """The format that the user chose, by name or by a file's ending, if it can be written."""
-    ending = Path(path or "").suffix[1:].lower()
-    if to is not None:
-        check_choice("--to", to, (*STYLES, *FORMATS, *PICTURES))
-    if to is None and ending in _OTHER_ENDINGS:
-        raise UsageError(f"cannot write .{ending}; end the name in .{', .'.join(_ENDINGS)} or .txt")
-    if to and ending in PICTURES and to != ending:
-        raise UsageError(f"--to {to} contradicts the ending .{ending}; drop --to")
-    to = to or _ENDINGS.get(ending)
+    to = chosen_format(path, to, (*STYLES, *TABLES, *PICTURES))
     if to in PICTURES:
         _require_matplotlib()
     elif font is not None:

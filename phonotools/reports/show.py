@@ -6,9 +6,9 @@ from typing import Any
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import UsageError
-from phonotools.phonology.features.charts import FeatureOption
+from phonotools.phonology.features.charts import FeatureOption, feature_table, load_features
 from phonotools.phonology.words import as_stream, is_grammar
-from phonotools.reports import evaluation, judgements
+from phonotools.reports import counts, evaluation, judgements
 from phonotools.reports import grammar as grammars
 from phonotools.reports.inventory import take_inventory
 from phonotools.reports.report import Report, RowsReport, several
@@ -40,7 +40,7 @@ def show(
     labels: bool | None = None,
     metric: str | Sequence[str] | None = None,
 ) -> Report:
-    """A report on a grammar, words, scored words or an evaluation, whichever `data` is.
+    """A report on a grammar, words, counts, scored words or an evaluation, whichever `data` is.
 
     Print it, or `write` it to a file whose ending chooses a table or a picture. The options are
     those of pt-show(1).
@@ -69,14 +69,24 @@ def show(
     if evaluation.is_evaluation(data):
         chosen = options("an evaluation", (*evaluation.VIEWS, "rows"), "metric")
         return evaluation.EvaluationReport(data, view, **chosen)
+    if counts.is_counts(data):
+        chosen = options("counts", (*counts.VIEWS, "rows"), "tier", "segments", "features")
+        return counts.CountsReport(data, view, **chosen)
     if gold is not None:
         chosen = options("judged words", judgements.VIEWS, *_JUDGING)
         return judgements.JudgementsReport(data, view, **chosen)
     if view in judgements.VIEWS or asked.keys() & _JUDGING:
         raise UsageError("this needs the judgements; name their column with --gold")
-    chosen = options("words", ("inventory", "rows"), "form", "count", "features", "grammar")
+    chosen = options(
+        "words", ("inventory", "features", "rows"), "form", "count", "features", "grammar"
+    )
     if not asked and any(name.startswith("score:") for name in data.names):
         return RowsReport(data.collect().table, "name the column of judgements with --gold")
+    if view == "features":
+        chosen = options("--view features", ["features"], "form", "features")
+        chosen["features"] = source = load_features(features)
+        segments = take_inventory(data, **chosen).segments["segment"].to_pylist()
+        return RowsReport(feature_table(sorted(segments), source))
     if grammar is not None:
         chosen["grammar"] = read_grammar(grammar)
     return take_inventory(data, **chosen)

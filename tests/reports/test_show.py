@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from dataclasses import replace
 from itertools import pairwise, product
 from xml.etree import ElementTree
 
@@ -64,7 +65,7 @@ def test_a_weighted_matrix_sums_to_the_score():
 
 
 def test_ratios_are_those_of_the_rows():
-    grammar = pt.learn(random_words(1), edges=True)
+    grammar = pt.learn(random_words(1), "filter", edges=True)
     ratios = cells(grammar, "ratio")
     for row in grammar.rows.to_pylist():
         assert ratios[tuple(row["factor"].split())] == row["ratio"]
@@ -77,7 +78,7 @@ def test_segments_go_by_sonority(order):
 
 
 def test_dais_english_matrix():
-    found = cells(pt.learn(public(f"{DAI}/english/EnglishLearningData.txt")))
+    found = cells(pt.learn(public(f"{DAI}/english/EnglishLearningData.txt"), "filter"))
     assert [found["P", second] for second in "LWT"] == [
         "licit",
         "attested but banned",
@@ -131,7 +132,7 @@ def test_a_long_table_is_cut_for_people_only():
     ("data", "options", "message"),
     [
         ("words", {"tier": "vowels"}, "--tier does not apply to words"),
-        ("words", {"view": "ratio"}, "choose from inventory, rows"),
+        ("words", {"view": "ratio"}, "choose from inventory, features, rows"),
         ("pairs", {"gold": 2}, "--gold does not apply to a grammar"),
         ("pairs", {"tier": "vowels"}, "no tier 'vowels'; choose from all"),
         ("pairs", {"segments": "p z"}, "no tier has z"),
@@ -219,3 +220,40 @@ def test_a_notebook_shows_tables_in_which_text_stays_text():
         page = ElementTree.fromstring(f"<div>{show(data)._repr_html_()}</div>")
         assert page.findall("table/tbody/tr/td")
         assert not page.findall(".//b")
+
+
+@pytest.mark.parametrize(("model", "name"), [("filter", "Dai"), ("maxent", "MaxEnt")])
+def test_an_expected_count_says_whose_it_is(model, name):
+    grammar = pt.learn(random_words(0), model)
+    released = replace(grammar, settings={})  # files of version 1 do not say
+    for each in (grammar, released):
+        assert str(show(each)).splitlines()[1].startswith(f"expected = {name}")
+
+
+def test_a_constraint_has_its_members():
+    grammar = pt.learn(["p a", "t i", "k a"], "maxent", constraints=["⋊ [+syll]", "[-son] []"])
+    text = str(show(grammar))
+    assert ("⋊ {a i}" in text, "{k p t} {any}" in text) == (True, True)
+    assert "members" not in str(show(grammar, "rows"))
+
+
+def test_the_feature_table_can_be_edited_and_given_back(sh):
+    sh("pt-show --view features > f.tsv", "p a t\nk i\n")
+    result = sh("sed 's/^k/q/' f.tsv > g.tsv; pt-tier dorsals --features g.tsv", "p a q\n")
+    assert result.out.endswith("\tq\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.html", b"<!DOCTYPE"), ("a.md.gz", b"\x1f\x8b"), ("a.xlsx", b"PK")]
+)
+def test_an_ending_chooses_the_format_and_never_lies(name, start, tmp_path):
+    show(["p a"]).write(tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+    with pytest.raises(pt.UsageError, match="cannot hold latex"):
+        show(["p a"]).write(tmp_path / name, "latex")
+
+
+def test_repeated_forms_are_the_items_that_pt_eval_counts():
+    for options in ({}, {"by": "kind"}):
+        counted = evaluate(RATED, "rating", **options)["n"][0].as_py()
+        assert len(show(RATED, gold="rating", **options).table()) == counted

@@ -1,9 +1,10 @@
 """The order in which phonologists lay out segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from phonotools.messages import DataError
+from phonotools.messages import DataError, UsageError
 from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.segments import split_segments
 
 # The first bundle that fits a segment gives its class, or its place.
 _CLASSES = {
@@ -41,6 +42,16 @@ def by_sonority(segments: Sequence[str], features: Features) -> list[list[str]]:
         key = [segment in members[bundle] for bundle in details]
         classes.setdefault(rank, []).append((key, segment))
     return [[segment for _, segment in sorted(classes[rank])] for rank in sorted(classes)]
+
+
+def listed_segments(segments: str | Iterable[str] | None) -> list[str] | None:
+    """The user's own order, if there is one."""
+    if segments is None:
+        return None
+    listed = split_segments(segments if isinstance(segments, str) else " ".join(segments))
+    if not listed:
+        raise UsageError("--segments is empty; list them, like --segments 'p t k'")
+    return list(dict.fromkeys(listed))
 
 
 def _members(features: Features, bundle: str) -> set[str]:

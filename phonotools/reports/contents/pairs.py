@@ -1,6 +1,7 @@
-"""A factor grammar as a matrix of first against second segment (Dai 2025, Tables 8 and 12)."""
+"""Pairs as a matrix of first against second segment (Dai 2025, Tables 8 and 12)."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 from phonotools.factors.patterns import END, START, Patterns, escape, is_literal
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar
 from phonotools.grammars.kinds.patterned import PatternRules
+from phonotools.messages import DataError, UsageError
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
 
@@ -24,23 +26,73 @@ QUANTITIES = {
 }
 MAX_SIDE = 400
 
+INDEPENDENCE = "independence: row total × column total / N"
+# What `expected` means in a file that does not say.
+_EXPECTATIONS = {
+    "filter": "Dai’s E: the words that would hold the factor if all licit strings were as likely",
+    "maxent": "MaxEnt’s E: the violations that the grammar so far would give",
+}
+
 
 @dataclass(frozen=True)
 class Pairs:
     """Matrices with a row for each of `firsts` and a column for each of `seconds`."""
 
     tier: str
-    firsts: list[str]
-    seconds: list[str]
-    breaks: Ints  # where a new class of segments begins
-    statuses: Ints | None  # places in MARKS; None if the grammar is weighted
+    classes: list[list[str]]  # the labels in order, with a rule between classes
+    edge: bool  # whether the word edge comes before them
     values: dict[str, Floats]  # EVIDENCE, with NaN where no row gives it, or the summed weight
-    adjacent: bool
+    expectation: str  # `NAME: definition`, as the models' E are different quantities
+    statuses: Ints | None = None  # places in MARKS, for a categorical grammar
+    adjacent: bool = True
+    group: str = ""
+
+    @property
+    def firsts(self) -> list[str]:
+        return [START] * self.edge + list(chain(*self.classes))
+
+    @property
+    def seconds(self) -> list[str]:
+        return [END] * self.edge + list(chain(*self.classes))
+
+    @property
+    def breaks(self) -> Ints:
+        """Where a new class begins."""
+        return np.cumsum([1] * self.edge + [len(each) for each in self.classes])[:-1]
+
+    def doubtful(self, quantity: str) -> Mask:
+        """The ratios whose interval holds 1."""
+        if quantity != "ratio" or not {"low", "high"} <= set(self.values):
+            return np.zeros(self.values[quantity].shape, bool)
+        return np.asarray((self.values["low"] <= 1) & (self.values["high"] >= 1))
+
+    def table(self, quantity: str | None) -> pa.Table:
+        cells = self.values[quantity] if quantity else np.array(list(MARKS))[self.statuses]
+        columns = [pa.array(column, from_pandas=True) for column in cells.T]
+        return pa.table([self.firsts, *columns], ["first", *self.seconds])
 
     def status_counts(self) -> dict[str, int]:
         assert self.statuses is not None
         counts = np.bincount(self.statuses.ravel(), minlength=len(MARKS)).tolist()
         return {status: count for status, count in zip(MARKS, counts, strict=True) if count}
+
+
+def check_side(segments: int) -> None:
+    if segments > MAX_SIDE:
+        raise DataError(f"a matrix holds up to {MAX_SIDE} segments; choose some with --segments")
+
+
+def only_matrix(matrices: list[Pairs]) -> Pairs:
+    if len(matrices) > 1:
+        raise UsageError("a table holds one matrix; choose it with --tier, or drop --view")
+    return matrices[0]
+
+
+def expectation_of(grammar: Grammar) -> str:
+    """Which E the grammar's column `expected` holds, if that is known."""
+    if "expected" not in grammar.rows.column_names:
+        return ""
+    return grammar.settings.get("expected") or _EXPECTATIONS.get(grammar.model, "")
 
 
 def is_over_pairs(grammar: Grammar, tier: Tier) -> bool:
@@ -71,14 +123,13 @@ def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
         statuses = np.select(cases, range(len(cases)), len(cases)).reshape(shape)
     else:
         values["weight"] = costs
-    labels = [escape(each) if each in (START, END) else each for each in segments]
     return Pairs(
         tier.name,
-        [START] * edge + labels,
-        [END] * edge + labels,
-        np.cumsum([1] * edge + [len(each) for each in classes])[:-1],
-        statuses,
+        [[escape(each) if each in (START, END) else each for each in group] for group in classes],
+        edge,
         {name: cells.reshape(shape) for name, cells in values.items()},
+        expectation_of(grammar),
+        statuses,
         grammar.settings.get("relation") != "precedence",
     )
 

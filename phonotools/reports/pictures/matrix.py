@@ -1,11 +1,17 @@
-"""A grammar over pairs as a shaded matrix, or as a heat map."""
+"""Pairs as a shaded matrix, or as a heat map."""
 
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap, ListedColormap, Normalize
+from matplotlib.colors import (
+    BoundaryNorm,
+    FuncNorm,
+    LinearSegmentedColormap,
+    ListedColormap,
+    Normalize,
+)
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
@@ -20,12 +26,13 @@ from phonotools.reports.contents.pairs import (
     Pairs,
 )
 from phonotools.reports.pictures.canvas import DARK, FAINT, INK, MIDDLE, POINTS, WARM, Canvas
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, Mask
 
 _SHADES = {LICIT: DARK, MARGINAL: MIDDLE, EXCEPTION: WARM, UNATTESTED: FAINT, BANNED: "#e4e4e4"}
 _SIGNS = {EXCEPTION: "x", MARGINAL: "."}
 _RAMP = LinearSegmentedColormap.from_list("ramp", [FAINT, "#b5d1e8", MIDDLE, DARK, "#0b2540"])
-_RATIOS = (0, 0.01, 0.1, 0.25, 0.5, 1, 2, 4)
+_ABOUT_ONE = LinearSegmentedColormap.from_list("ratio", [DARK, MIDDLE, FAINT, WARM, "#c8641b"])
+_RATIOS = (0, 0.1, 0.25, 0.5, 1, 2, 4, 10)
 _SIDE, _SMALLEST_CELL, _LARGEST_CELL = 5.4, 0.1, 0.32  # inches
 _MOST_SHAPES = 3600  # more cells than this go into a vector file as an image
 
@@ -50,26 +57,44 @@ def draw_matrix(canvas: Canvas, pairs: Pairs, quantity: str | None) -> None:
 
 
 def _draw_values(canvas: Canvas, pairs: Pairs, quantity: str) -> None:
-    """Darker is more. Ratios and counts go in steps, as they span orders of magnitude."""
-    values = pairs.values[quantity]
+    """Darker is more; but a ratio is palest at 1, blue below it and orange above."""
+    values, doubtful = pairs.values[quantity], pairs.doubtful(quantity)
     known = values[np.isfinite(values)]
-    if quantity == "weight":
+    ramp, label = _RAMP, QUANTITIES[quantity]
+    if quantity == "ratio":
+        ramp, steps, norm = _ABOUT_ONE, list(_RATIOS), _ratio_scale()
+    elif quantity == "weight":
         low, high = known.min(initial=0), known.max(initial=0)
         steps = list(MaxNLocator(8).tick_values(low, max(high, low + 1e-3)))
         norm = Normalize(steps[0], steps[-1])
-    else:
-        steps = list(_RATIOS) if quantity == "ratio" else _count_steps(known.max(initial=0))
+    else:  # counts span orders of magnitude
+        steps = _count_steps(known.max(initial=0))
         norm = BoundaryNorm(steps, _RAMP.N, extend="max")
-    ramp = _RAMP.with_extremes(bad="white")
-    axes, mesh = _matrix(canvas, pairs, np.ma.masked_invalid(values), ramp, norm)
+    shades = ramp.with_extremes(bad="white")
+    axes, mesh = _matrix(canvas, pairs, np.ma.masked_invalid(values), shades, norm)
     side = _cell(pairs) * len(pairs.firsts)
     tall = np.clip(side, 1.4, 2.5) / side
     bar = axes.inset_axes((1 + 0.12 / side, 1 - tall, 0.11 / side, tall))
-    key = canvas.figure.colorbar(mesh, bar, ticks=steps, label=QUANTITIES[quantity])
+    key = canvas.figure.colorbar(mesh, bar, ticks=steps, label=label)
     key.set_ticklabels([f"{step:,.6g}".replace("-", "−") for step in steps])
     key.minorticks_off()
-    if _cell(pairs) >= 0.28:
-        _write_values(axes, values, ramp(norm(np.nan_to_num(values))))
+    notes = []
+    if quantity in ("expected", "ratio") and pairs.expectation:
+        notes.append(f"Expected = {pairs.expectation}.")
+    if has_room := _cell(pairs) >= 0.28:
+        _write_values(axes, values, doubtful, ramp(norm(np.nan_to_num(values))))
+    else:
+        down, across = np.nonzero(doubtful)
+        axes.plot(across + 0.5, down + 0.5, ".", color=INK, markersize=1.5, mew=0)
+    if quantity == "ratio" and "low" in pairs.values:
+        sign = "Parentheses" if has_room else "Dots"
+        notes.append(f"{sign} mark a ratio whose 95% interval holds 1.")
+    canvas.footnote = " ".join(notes)
+
+
+def _ratio_scale() -> Normalize:
+    """r / (1 + r) puts 1 in the middle, and a half as far below it as 2 is above."""
+    return FuncNorm((lambda r: r / (1 + r), lambda x: x / (1 - x)), 0, 1e4, clip=True)
 
 
 def _count_steps(most: float) -> list[float]:
@@ -79,16 +104,17 @@ def _count_steps(most: float) -> list[float]:
     return steps if len(steps) < 12 else [0, *steps[1::2]]
 
 
-def _write_values(axes: Axes, values: Floats, colours: Any) -> None:
+def _write_values(axes: Axes, values: Floats, doubtful: Mask, colours: Any) -> None:
     for down, across in np.argwhere(np.isfinite(values)):
         value = values[down, across]
         digits = 0 if value % 1 == 0 or abs(value) >= 100 else 1 if abs(value) >= 10 else 2
         text = f"{value:.{digits}f}".replace("-", "−")
+        text = f"({text})" if doubtful[down, across] else text
         axes.text(
             across + 0.5,
             down + 0.5,
             text,
-            size=min(6.5, 27 / len(text)),
+            size=min(6.5, 26 / len(text.replace("(", ""))),
             color="white" if colours[down, across, :3].mean() < 0.55 else INK,
             ha="center",
             va="center_baseline",
@@ -121,5 +147,6 @@ def _matrix(
     axes.spines[:].set(visible=True, color="#777")
     on_tier = "" if pairs.tier == "all" else f" (tier {canvas.legible(pairs.tier, 30)})"
     axes.set_xlabel(("second" if pairs.adjacent else "later") + " segment" + on_tier)
+    axes.set_title(canvas.legible(pairs.group, 30), fontweight="bold")
     axes.set_ylabel("first segment" if pairs.adjacent else "earlier segment")
     return axes, mesh

@@ -7,7 +7,7 @@ import pyarrow as pa
 from wcwidth import wcswidth
 
 from phonotools.reports.contents.pairs import MARKS, QUANTITIES, Pairs
-from phonotools.reports.text.tables import Style, caption, format_notes, format_number, format_table
+from phonotools.reports.text.tables import Style, caption, format_notes, format_table
 
 
 def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
@@ -15,16 +15,21 @@ def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
     if quantity:
         key, values = QUANTITIES[quantity], pairs.values[quantity]
         digits = 0 if np.all(np.nan_to_num(values) % 1 == 0) else 2
+        doubtful = pairs.doubtful(quantity)
         cells = [
-            ["" if np.isnan(each) else format_number(each, digits) for each in row]
-            for row in values.tolist()
+            [_cell(*each, digits) for each in zip(*row, strict=True)]
+            for row in zip(values.tolist(), doubtful.tolist(), strict=True)
         ]
+        if quantity in ("expected", "ratio") and pairs.expectation:
+            key += f" ({pairs.expectation})"
+        key += "; in parentheses, chance would explain it" * bool(doubtful.any())
     else:
         counts = pairs.status_counts().items()
         key = ", ".join(f"{MARKS[status]} {status} ({count:,})" for status, count in counts)
         cells = np.array(list(MARKS.values()))[pairs.statuses].tolist()
     second = "second" if pairs.adjacent else "any later one"
-    heading = f"tier {pairs.tier}, first segment down and {second} across: {key}"
+    title = ", ".join(filter(None, (f"tier {pairs.tier}", pairs.group)))
+    heading = f"{title}, first segment down and {second} across: {key}"
     lines = [[first, *row] for first, row in zip(pairs.firsts, cells, strict=True)]
     if style == "text":
         return f"{caption(heading, style)}\n{_aligned([['', *pairs.seconds], *lines], pairs)}"
@@ -37,7 +42,15 @@ def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
     return f"{{{tight}\n{text}}}{format_notes([heading], style)}"
 
 
+def _cell(value: float, is_doubtful: bool, digits: int) -> str:
+    # Unlike format_number, this lets a small value be 0.00, which keeps the columns narrow.
+    text = "" if np.isnan(value) else f"{value + 0.0:.{digits}f}"
+    return f"({text})" if is_doubtful else text
+
+
 def _aligned(lines: list[list[str]], pairs: Pairs) -> str:
+    if any(cell.endswith(")") for line in lines[1:] for cell in line[1:]):  # keep digits in line
+        lines = [[cell + " " * (not cell.endswith(")")) for cell in line] for line in lines]
     widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
     for place in (0, *pairs.breaks):
         widths[place + 1] += 1

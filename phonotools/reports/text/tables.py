@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import pyarrow as pa
 from tabulate import tabulate
@@ -13,9 +13,10 @@ from tabulate import tabulate
 from phonotools.messages import warn
 
 Style = Literal["text", "markdown", "latex", "html"]
+STYLES = get_args(Style)
 MAX_ROWS = 5000
 
-_NUMBER = re.compile(r"[-+<]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|NA|", re.IGNORECASE)
+_NUMBER = re.compile(r"\(?[-+<]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)\)?|NA|", re.IGNORECASE)
 # An underscore inside a word, as in a column's name, is not emphasis.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~^]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
@@ -36,7 +37,7 @@ _LATEX = str.maketrans(
         "⋉": r"$\ltimes$",
     }
 )
-_LATEX_ADVICE = (
+LATEX_ADVICE = (
     "% For IPA, compile with xelatex or lualatex, \\usepackage{amssymb,fontspec}\n"
     "% and a font that has it, such as \\setmainfont{DejaVu Serif}.\n"
 )
@@ -81,6 +82,13 @@ def whole_numbers(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedAr
         return values
 
 
+def with_whole_numbers(rows: pa.Table, names: Iterable[str]) -> pa.Table:
+    """The table with `whole_numbers` in those of these columns that it has."""
+    for name in set(names).intersection(rows.column_names):
+        rows = rows.set_column(rows.column_names.index(name), name, whole_numbers(rows[name]))
+    return rows
+
+
 def _cells(column: pa.ChunkedArray) -> list[str]:
     values: list[Any] = column.to_pylist()
     if pa.types.is_floating(column.type):
@@ -110,7 +118,7 @@ def format_table(table: pa.Table, style: Style = "text") -> str:
     )
     needs_advice = style == "latex" and (not text.isascii() or r"times$" in text)
     lines = "".join(line.rstrip(" ") + "\n" for line in text.split("\n"))
-    return _LATEX_ADVICE + lines if needs_advice else lines
+    return LATEX_ADVICE + lines if needs_advice else lines
 
 
 def format_notes(notes: Iterable[str], style: Style = "text") -> str:
