@@ -21,6 +21,7 @@ from phonotools.phonology.features.file import read_features
 from phonotools.phonology.words import as_stream
 from phonotools.reports.report import Report
 from phonotools.reports.show import show as _show
+from phonotools.reports.sketch.writing import sketch as _sketch
 from phonotools.restating.forms import restate as _restate
 from phonotools.stimuli.generation import generate as _generate
 from phonotools.stimuli.matching import match as _match
@@ -81,6 +82,7 @@ sweep = _offer("sweep", _sweep)
 score = _offer("score", add_scores)
 evaluate = _offer("evaluate", _evaluate)
 show = _offer("show", _show)
+sketch = _offer("sketch", _sketch)
 restate = _offer("restate", _restate)
 generate = _offer("generate", _generate, "like", "exclude")
 match = _offer("match", _match)
@@ -88,6 +90,6 @@ match = _offer("match", _match)
 __all__ = [
     "DataError", "Grammar", "PhonotoolsError", "Report", "UsageError", "count", "evaluate",
     "generate", "learn", "match", "rank_tiers", "read", "read_features", "read_grammar", "restate",
-    "score", "show", "stability", "sweep", "syllabify", "tier", "write_grammar",
+    "score", "show", "sketch", "stability", "sweep", "syllabify", "tier", "write_grammar",
     "write_table",
 ]  # fmt: skip

@@ -51,10 +51,10 @@ def show(
     showing: Showing,
     restate: Annotated[
         str | None,
-        choice("linear|positive|negative|features", "Restate a grammar.", "--as"),
+        choice("linear|positive|negative|features|summary", "Restate a grammar.", "--as"),
     ] = None,
     max_features: Annotated[
-        int | None, Option(metavar="N", help="--as features: the most features in a bundle.")
+        int | None, Option(metavar="N", help="With --as: the most features in a bundle.")
     ] = None,
     reading: Reading,
     output: Output = None,

@@ -22,7 +22,8 @@ SEPARATOR = "; "
 MOST = 3
 # Shorter entries are often affixes and the names of letters, and longer ones compounds.
 _SHORTEST, _LONGEST = 4, 6
-_UNUSUAL_SPELLING = r"[\p{Lu}\p{P}\p{N}]"  # names, abbreviations and affixes
+_STEM = 5  # segments
+_UNUSUAL_SPELLING = r"[\p{Lu}\p{P}\p{N}\s]"  # names, abbreviations, affixes and phrases
 
 
 def spelling_column(names: Sequence[str]) -> int | None:
@@ -31,18 +32,31 @@ def spelling_column(names: Sequence[str]) -> int | None:
 
 
 def best_first(forms: Corpus, counts: Floats, spellings: pa.Array | None) -> Ints:
-    """The words by merit: plainly spelt, frequent, of middling length, of common sounds."""
+    """The words by merit: plainly spelt, frequent, of middling length, with many relatives."""
     unusual = np.zeros(len(forms), bool)
     if spellings is not None:
         unusual = to_numpy(pc.match_substring_regex(spellings, _UNUSUAL_SPELLING))
     misfit = np.abs(forms.lengths - np.clip(forms.lengths, _SHORTEST, _LONGEST))
-    # Repeats are not rewarded, or the best example would be `a a a a`.
-    kinds = len(forms.segments)
-    word, segment = np.divmod(
-        distinct_sorted(forms.word_of_token.astype(np.int64) * kinds + forms.values), kinds
+    return np.lexsort((-_relatives(forms), misfit, -counts, unusual))
+
+
+def _relatives(forms: Corpus) -> Ints:
+    """How many words begin as each one does. A familiar word has derivatives and compounds.
+
+    A word's first segments are the digits of a number, so those that begin with `k a` lie
+    between k a 0 0 0 and the next such number.
+    """
+    base, early = len(forms.segments) + 1, forms.positions < _STEM
+    keys = np.zeros(len(forms), np.int64)
+    digits = (forms.values[early] + 1) * base ** (
+        _STEM - 1 - forms.positions[early].astype(np.int64)
     )
-    commonness = np.bincount(word, np.log1p(np.bincount(segment))[segment], len(forms))
-    return np.lexsort((-commonness / np.maximum(forms.lengths, 1), misfit, -counts, unusual))
+    np.add.at(keys, forms.word_of_token[early], digits)
+    ends, ordered = (
+        keys + base ** np.maximum(_STEM - forms.lengths.astype(np.int64), 0),
+        np.sort(keys),
+    )
+    return np.searchsorted(ordered, ends) - np.searchsorted(ordered, keys)
 
 
 def examples(cells: Ints, words: Ints, size: int, forms: pa.Array, order: Ints) -> pa.Array:

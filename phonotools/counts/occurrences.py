@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import END, START, escape
+from phonotools.factors.syntax import END, START, escape
 from phonotools.factors.windows import EDGE, codes_of, symbols_of, table_size
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Ints, Mask, distinct, offsets_of, ranges

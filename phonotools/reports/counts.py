@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.factors.patterns import END, START
+from phonotools.factors.syntax import END, START
 from phonotools.messages import DataError, listing, plural
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features

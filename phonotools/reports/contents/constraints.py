@@ -6,7 +6,8 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import END, START, Patterns, factor_tokens
+from phonotools.factors.patterns import Patterns
+from phonotools.factors.syntax import factor_tokens, is_bundle
 from phonotools.grammars.grammar import Grammar
 from phonotools.streams.arrays import Mask, to_numpy
 
@@ -15,7 +16,7 @@ _ALWAYS_LISTED = 6
 
 def has_classes(grammar: Grammar) -> bool:
     tokens = factor_tokens(grammar.rows["factor"]).segments if grammar.has_patterns else ()
-    return any(token.startswith("[") for token in tokens)
+    return any(map(is_bundle, tokens))
 
 
 def members_of(grammar: Grammar) -> pa.Array:
@@ -27,7 +28,7 @@ def members_of(grammar: Grammar) -> pa.Array:
         table = tier.features or grammar.features
         patterns = Patterns(rows["factor"].filter(own), tier.members, table)
         classes = [
-            [token if token in (START, END) else _members(fits[1:], tier.members)]
+            [_members(fits[1:], tier.members) if is_bundle(token) else token]
             for token, fits in zip(patterns.tokens.segments, patterns.members, strict=True)
         ]
         cells[own] = patterns.tokens.substitute(classes).strings.to_pylist()

@@ -1,0 +1,134 @@
+"""The sketch as a whole: reading the words, and putting the sections in order."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from phonotools.messages import DataError, UsageError, log, plural
+from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features.articulation import HEIGHTS, articulation
+from phonotools.phonology.features.charts import FeatureOption, find_notation, load_features
+from phonotools.phonology.prosody import written_prosody
+from phonotools.phonology.tiers import PREFIX, parse_vowels
+from phonotools.reports.report import Document
+from phonotools.reports.sketch import prosody, restrictions, sounds, syllables
+from phonotools.reports.sketch.pipeline import Pipeline
+from phonotools.reports.sketch.wording import Citations
+from phonotools.reports.text.document import Section, format_document
+from phonotools.reports.text.tables import Style
+from phonotools.streams.reader import Tabular
+
+FEW_WORDS = 1000
+UNNAMED = "words.tsv"
+
+
+@dataclass(frozen=True)
+class Sketch(Document):
+    """Print it, or `write` it. Each of its `sections` has a `pipeline` and its whole `table`."""
+
+    opening: Sequence[str]
+    sections: Sequence[Section]
+    title: str
+
+    def format(self, style: Style = "text") -> str:
+        return format_document(self.title, self.opening, self.sections, style)
+
+
+def sketch(
+    words: Tabular,
+    format: str = "table",
+    *,
+    form: str | int | None = None,
+    clean: bool = True,
+    features: FeatureOption = None,
+    vowels: Iterable[str] | None = None,
+    sep: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    segmented: bool = False,
+) -> Sketch:
+    """Describe the phonotactics of a word list, or of a dictionary in one of `read`'s formats.
+
+    The words are cleaned first, as by `read`, unless `clean` is false. Each counts once.
+    """
+    if features is not None and vowels is not None:
+        raise UsageError("--vowels stands in for --features; drop one of them")
+    listed = None if vowels is None else " ".join(parse_vowels(vowels))
+    notation = _given(features=load_features(features), vowels=listed)
+    reading = _given(
+        format=None if format == "table" else format, form=form, sep=sep, header=header,
+        encoding=encoding, decimal=decimal, segmented=segmented or None, clean=clean or None,
+    )  # fmt: skip
+    path = os.fspath(words) if isinstance(words, str | os.PathLike) else "-"
+    is_named = Path(path).is_file() and not path.startswith("/dev/")
+    lexicon = Pipeline.reading(words, path if is_named else UNNAMED, notation, **reading)
+    if not len(lexicon.result):
+        raise DataError("there are no words to describe; check the input")
+    if any(name.startswith(PREFIX) for name in lexicon.result.column_names):
+        raise DataError("a sketch finds its own tiers; give the words without pt-tier's columns")
+    with _quietly():
+        sections = _sections(lexicon)
+    title = f"The phonotactics of {Path(path).name}" if is_named else "A sketch of the phonotactics"
+    return Sketch(list(_opening(len(lexicon.result), is_named, sections)), sections, title)
+
+
+def _sections(marked: Pipeline) -> list[Section]:
+    prosodic = sorted(written_prosody(Corpus.of(marked.result["form"])))
+    words = marked.without("stress,tone") if prosodic else marked
+    consonants, vowels = (words.segments(each) for each in ("consonants", "vowels"))
+    if not vowels:
+        raise DataError("no word has a vowel; name them with --vowels")
+    # The i̯ of a diphthong is [-syllabic], but nobody would list it among the consonants.
+    chart = find_notation([*consonants, *vowels])
+    offglides = [each for each in consonants if (articulation(each, chart) or ("",))[0] in HEIGHTS]
+    consonants = tuple(each for each in consonants if each not in offglides)
+    cite = Citations(words.result)
+    cite_marked = Citations(marked.result) if prosodic else cite
+    return [
+        sounds.inventory(words, consonants, vowels, offglides),
+        syllables.shapes(words, cite),
+        syllables.margins(words, "onset", consonants, cite),
+        syllables.margins(words, "coda", consonants, cite),
+        syllables.medials(words, cite),
+        *filter(None, (prosody.describe(marked, tier, cite_marked) for tier in prosodic)),
+        *restrictions.long_distance(words, cite),
+        restrictions.local(words, cite),
+    ]
+
+
+def _opening(size: int, is_named: bool, sections: Sequence[Section]) -> Iterator[str]:
+    yield (
+        f"This describes {plural(size, 'word')} as they are transcribed, loans and names "
+        "included. A sequence is illicit if it is too rare for chance to explain, marginal if it "
+        "is too rare to judge, and otherwise licit. Each section ends with the commands that give "
+        "its full table" + ("." if is_named else f"; they call the input {UNNAMED}.")
+    )
+    if {"Stress", "Tone"}.isdisjoint(section.title for section in sections):
+        yield "The transcriptions mark neither stress nor tone, so nothing is said of them."
+    if size < FEW_WORDS:
+        yield (
+            "These are too few words to tell most gaps from accidents. What is listed here "
+            "occurs, but what is missing may yet be possible, and restrictions may go unseen."
+        )
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The steps would each remark on the same words, and the sketch says what matters itself."""
+
+    def nothing(record: object) -> bool:
+        return False
+
+    log.addFilter(nothing)
+    try:
+        yield
+    finally:
+        log.removeFilter(nothing)

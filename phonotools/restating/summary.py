@@ -1,0 +1,142 @@
+"""The gist of a grammar over pairs: a few broad feature constraints, with what each overstates.
+
+An exact restatement must go around every rare segment and every stray pair, so for a real lexicon
+it has dozens of narrow rows. A phonologist states the rule, and then lists what escapes it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from phonotools.factors.syntax import escape, spell
+from phonotools.factors.terms import Terms, check_max_features
+from phonotools.grammars.binding import bind
+from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar, rounded
+from phonotools.messages import DataError
+from phonotools.phonology.features.charts import (
+    FeatureOption,
+    features_for,
+    find_notation,
+    load_features,
+)
+from phonotools.phonology.features.classes import natural_classes
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.tiers import Tier
+from phonotools.restating.polarity import factor_rules
+from phonotools.streams.arrays import Floats, to_numpy
+
+MAX_FEATURES, MOST_CONSTRAINTS = 3, 12
+PER_FEATURE = 0.75  # each feature in a constraint leaves it this share of its worth
+LEAST_SHARE = 1 / 40  # of all that is banned: a constraint that adds less is a detail
+_SHORTLIST = 200
+# These only tell neighbouring letters of a chart apart, which a segment's own name does better.
+_FINE = ("is_", "glide_", "tone_", "reduced", "central", "labiodental", "tap", "trill")
+_COLUMNS = pa.schema(
+    dict.fromkeys(("tier", "factor", "status"), pa.string())
+    | dict.fromkeys(("observed", "expected", "ratio"), pa.float64())
+    | {"except": pa.string()}
+)
+
+
+def to_summary(
+    grammar: Grammar, features: FeatureOption = None, max_features: int | None = None
+) -> Grammar:
+    """Up to a dozen bans for each tier, the weightiest first. It is not the same language.
+
+    The column `except` lists the licit pairs that a ban takes in, the commonest first.
+    """
+    check_max_features(max_features)
+    columns = set(grammar.rows.column_names)
+    has_counts = {"observed", "expected"} <= columns and "step" not in columns
+    if not (grammar.has_patterns and grammar.is_categorical and has_counts):
+        raise DataError("a summary is of a grammar from --model gaps; give one, or --as features")
+    source = load_features(features)
+    grammar = bind(grammar, features=source)
+    segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
+    source = source or grammar.features or grammar.notation or find_notation(segments)
+    table = features_for(segments, source)
+    rows = []
+    for tier in grammar.tiers:
+        own = _broad(tier.features or table, tier)
+        terms = Terms(tier.members, natural_classes(own, max_features or MAX_FEATURES), True)
+        rows += _constraints(grammar, tier, terms)
+    return replace(
+        grammar,
+        rows=pa.Table.from_pylist(rows, _COLUMNS),
+        settings=grammar.settings | {"polarity": "negative"},
+        features=_broad(table, Tier("all", tuple(segments))) if segments else None,
+    )
+
+
+def _broad(table: Features, tier: Tier) -> Features:
+    """The broad features of a tier's members. One that the table lacks has none."""
+    kept = [at for at, name in enumerate(table.names) if not name.startswith(_FINE)]
+    values = np.zeros((len(tier.members), len(kept)), np.int8)
+    known = [each for each in tier.members if each in table.segments]
+    values[np.isin(tier.members, known)] = table.over(known).values[:, kept]
+    return Features(tier.members, tuple(table.names[at] for at in kept), values, table.source)
+
+
+def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[str, Any]]:
+    rows = grammar.rows_of(tier)
+    patterns, size = factor_rules(grammar).patterns(tier, [], rows), len(tier.members) + 1
+    if patterns.longest > 2:
+        raise DataError("only a grammar over pairs (-k 2) has a summary; try --as features")
+
+    def by_pair(values: Any) -> Floats:
+        of_pairs = np.nan_to_num(np.asarray(values, float)) * (patterns.lengths == 2)
+        return patterns.totals(np.arange(size**2), of_pairs).reshape(size, size)
+
+    observed, expected = (by_pair(to_numpy(rows[name])) for name in ("observed", "expected"))
+    banned, licit = (by_pair(to_numpy(rows["status"]) == each) > 0 for each in (ILLICIT, LICIT))
+    # To take in a ban earns its expected count. To take in a licit pair costs as much, and twice
+    # its occurrences besides. A marginal pair is too rare to speak either way.
+    worth = expected * banned - (expected + 2 * observed) * licit
+    least = LEAST_SHARE * (expected * banned).sum()
+    texts = _texts(terms, tier)
+    for _ in range(MOST_CONSTRAINTS):
+        pattern = _best(terms, worth)
+        cells = terms.cells(pattern)
+        if worth[cells].sum() <= least:
+            return
+        worth[cells] = np.minimum(worth[cells], 0)
+        escaping = np.zeros_like(licit)
+        escaping[cells] = licit[cells]
+        pairs = np.argwhere(escaping)[np.argsort(-observed[escaping], kind="stable")]
+        seen, due = observed[cells].sum(), expected[cells].sum()
+        yield {
+            "tier": tier.name,
+            "factor": spell(pattern[None], texts)[0].as_py(),
+            "status": ILLICIT,
+            **dict(
+                zip(
+                    ("observed", "expected", "ratio"),
+                    rounded(np.array([seen, due, seen / due])),
+                    strict=True,
+                )
+            ),
+            "except": "; ".join(spell(pairs, list(map(escape, tier.members))).to_pylist()),
+        }
+
+
+def _best(terms: Terms, worth: Floats) -> Any:
+    """The pair of terms that is worth most for its features; of equals, the shortest bundles."""
+    simplicity = PER_FEATURE ** np.where(terms.sizes == 1, 1, terms.feature_counts)
+    by_first = simplicity[:, None] * (terms.members @ worth)
+    # No second term can do better than to take just the cells that pay.
+    firsts = np.sort(np.argsort(-np.maximum(by_first, 0).sum(axis=1), kind="stable")[:_SHORTLIST])
+    scores = (by_first[firsts] @ terms.members.T * simplicity).round(6)
+    first, second = np.unravel_index(scores.argmax(), scores.shape)
+    return np.array([firsts[first], second])
+
+
+def _texts(terms: Terms, tier: Tier) -> list[str]:
+    """Each term but the edge as its bundle, or as its one member."""
+    bundles = terms.factors(np.arange(1, len(terms))[:, None]).to_pylist()
+    return [
+        escape(tier.members[members.argmax()]) if members.sum() == 1 else bundle
+        for bundle, members in zip(bundles, terms.members[1:, 1:], strict=True)
+    ]

@@ -1,0 +1,126 @@
+"""pt-sketch: what it says of languages whose facts are known, and that its pipelines are true."""
+
+import random
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from helpers import EXAMPLES, shell
+
+import phonotools as pt
+
+
+def invented(size=1500, seed=0):
+    """CV(n) syllables, backness harmony, stress on the penult; ŋ and the cluster s t are medial."""
+    draw, words = random.Random(seed), []
+    for _ in range(size):
+        vowels, length, syllables = draw.choice(["iey", "ɯau"]), draw.randint(2, 4), []
+        for place in range(length):
+            onset = draw.choice([*"ptkmsl", *(["ŋ", "s t"] if place else [])])
+            coda = " n" * (place == length - 1 and draw.random() < 0.5)
+            syllables.append("ˈ " * (place == length - 2) + f"{onset} {draw.choice(vowels)}{coda}")
+        words.append(" ".join(syllables))
+    return words
+
+
+@pytest.fixture(scope="module")
+def sketch():
+    return pt.sketch(invented())
+
+
+def text_of(sketch, title):
+    """A section as one line."""
+    text = sketch.format("markdown").partition(f"## {title}")[2].partition("```")[0]
+    return " ".join(text.replace("\\", "").split())
+
+
+@pytest.mark.parametrize(
+    ("title", "statement"),
+    [
+        ("Inventory", "There are 8 consonants."),
+        ("Inventory", "| nasal | m | n | ŋ |"),
+        ("Inventory", "| close | i y | | ɯ u |"),
+        ("Syllables", "The usual syllable is (C)CV(C),"),
+        ("Onsets", "Words begin with one consonant (100%)."),
+        ("Onsets", "No word begins with n, ŋ."),
+        ("Codas", "| n | 7"),
+        ("Medial clusters", "| s t |"),
+        ("Stress", "main stress falls on the penult in 100%."),
+        ("Long-distance restrictions: vowels", "So they agree in [back]."),
+        ("Long-distance restrictions: vowels", "In all, 0% of the words break one"),
+        ("Local bans", "*[+syllabic] [+syllabic]"),
+    ],
+)
+def test_it_says_what_is_so(sketch, title, statement):
+    assert statement in text_of(sketch, title)
+
+
+def test_independent_segments_have_no_restriction_at_a_distance():
+    draw = random.Random(0)
+    syllables = [f"{draw.choice('ptkms')} {draw.choice('aaaeiiou')}" for _ in range(6000)]
+    words = [" ".join(syllables[at : at + 4]) for at in range(0, 6000, 4)]
+    assert "No ban was found" in text_of(pt.sketch(words), "Long-distance restrictions")
+
+
+def test_each_pipeline_writes_its_sections_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [f"w{number}\t{form}\t{number + 1}" for number, form in enumerate(invented(400))]
+    (tmp_path / "it's.tsv").write_text("\n".join(["spelling\tform\tcount", *rows]), "utf-8")
+    made = pt.sketch("it's.tsv")
+    printed = re.findall(r"```sh\n(.*?)\n```", made.format("markdown"), re.S)
+    assert len(printed) == len(made.sections) == 8
+    for section, pipeline in zip(made.sections, printed, strict=True):
+        pt.write_table(section.table, "table.tsv")
+        lines = shell(pipeline, tmp_path).out.splitlines()
+        table = [line for line in lines if not line.startswith("##")]
+        assert table == (tmp_path / "table.tsv").read_text("utf-8").splitlines(), section.title
+
+
+def test_examples_are_words_of_the_dictionary_with_their_spellings():
+    entries = pt.read(EXAMPLES / "english.dict", "cmudict", strip="stress").to_pylist()
+    text = pt.sketch(EXAMPLES / "english.dict", "cmudict").format("markdown")
+    cited = set(re.findall(r"([a-z]+) /([A-Z ]+)/", text))
+    assert len(cited) > 20
+    assert cited <= {(row["spelling"], row["form"]) for row in entries}
+
+
+@pytest.mark.parametrize("words", [["a"], ["p a"], ["p a ˥", "t a ˩ k i ˥"], ["s t", "a i"]])
+def test_a_few_words_are_said_to_be_too_few(words):
+    assert "too few words" in str(pt.sketch(words))
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "message"),
+    [
+        (["p t"], {}, "no word has a vowel"),
+        (["p a"], {"vowels": "a", "features": "ipa"}, "drop one"),
+    ],
+)
+def test_what_cannot_be_described_is_refused(words, options, message):
+    with pytest.raises(pt.PhonotoolsError, match=message):
+        pt.sketch(words, **options)
+
+
+def test_a_notation_of_ones_own():
+    words = [word.replace("ŋ", "NG").replace("ɯ", "W").replace("ˈ ", "") for word in invented()]
+    text = text_of(pt.sketch(words, vowels="i e y W a u"), "Onsets")
+    assert "No word begins with NG, n." in text
+
+
+def marked_up():
+    return pt.sketch({"form": ["p a t a"], "spelling": ["<script>&$%_|\\"]})
+
+
+def test_the_page_needs_no_other_file_and_keeps_text_as_text(tmp_path):
+    marked_up().write(tmp_path / "page.html")
+    page = ElementTree.parse(tmp_path / "page.html")
+    assert not any({"src", "href"} & set(each.attrib) for each in page.iter())
+    assert page.find(".//script") is None
+    assert "<script>&$%_|\\" in "".join(page.getroot().itertext())
+
+
+@pytest.mark.skipif(not shutil.which("lualatex"), reason="no TeX")
+def test_the_latex_compiles(sh, tmp_path):
+    marked_up().write(tmp_path / "sketch.tex")
+    assert "Output written" in sh("lualatex -halt-on-error sketch.tex").out
