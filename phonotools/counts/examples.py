@@ -22,7 +22,7 @@ SEPARATOR = "; "
 MOST = 3
 # Shorter entries are often affixes and the names of letters, and longer ones compounds.
 _SHORTEST, _LONGEST = 4, 6
-_STEM = 5  # segments
+_STEM_BYTES = 24
 _UNUSUAL_SPELLING = r"[\p{Lu}\p{P}\p{N}\s]"  # names, abbreviations, affixes and phrases
 
 
@@ -33,30 +33,24 @@ def spelling_column(names: Sequence[str]) -> int | None:
 
 def best_first(forms: Corpus, counts: Floats, spellings: pa.Array | None) -> Ints:
     """The words by merit: plainly spelt, frequent, of middling length, with many relatives."""
-    unusual = np.zeros(len(forms), bool)
+    misfit = np.abs(forms.lengths - np.clip(forms.lengths, _SHORTEST, _LONGEST))
+    unusual, relatives = np.zeros(len(forms), bool), _relatives(forms.strings)
     if spellings is not None:
         unusual = to_numpy(pc.match_substring_regex(spellings, _UNUSUAL_SPELLING))
-    misfit = np.abs(forms.lengths - np.clip(forms.lengths, _SHORTEST, _LONGEST))
-    return np.lexsort((-_relatives(forms), misfit, -counts, unusual))
+        relatives = np.minimum(relatives, _relatives(spellings))  # either may be an accident
+    return np.lexsort((-relatives, misfit, -counts, unusual))
 
 
-def _relatives(forms: Corpus) -> Ints:
-    """How many words begin as each one does. A familiar word has derivatives and compounds.
-
-    A word's first segments are the digits of a number, so those that begin with `k a` lie
-    between k a 0 0 0 and the next such number.
-    """
-    base, early = len(forms.segments) + 1, forms.positions < _STEM
-    keys = np.zeros(len(forms), np.int64)
-    digits = (forms.values[early] + 1) * base ** (
-        _STEM - 1 - forms.positions[early].astype(np.int64)
-    )
-    np.add.at(keys, forms.word_of_token[early], digits)
-    ends, ordered = (
-        keys + base ** np.maximum(_STEM - forms.lengths.astype(np.int64), 0),
-        np.sort(keys),
-    )
-    return np.searchsorted(ordered, ends) - np.searchsorted(ordered, keys)
+def _relatives(words: pa.Array) -> Ints:
+    """How many words begin with each one. A familiar word has derivatives and compounds."""
+    starts = pc.binary_slice(words.cast(pa.binary()), 0, _STEM_BYTES)
+    keys = to_numpy(starts).astype(f"S{_STEM_BYTES}")
+    order = np.argsort(keys)
+    ordered, counts = keys[order], np.zeros(len(keys), int)
+    # No text has the byte 255, so the words that begin with `ka` lie between `ka` and `ka\xff`.
+    ends = np.strings.add(ordered, b"\xff")
+    counts[order] = np.searchsorted(ordered, ends) - np.searchsorted(ordered, ordered)
+    return counts
 
 
 def examples(cells: Ints, words: Ints, size: int, forms: pa.Array, order: Ints) -> pa.Array:

@@ -58,7 +58,7 @@ def to_summary(
     segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
     source = source or grammar.features or grammar.notation or find_notation(segments)
     table = features_for(segments, source)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for tier in grammar.tiers:
         own = _broad(tier.features or table, tier)
         terms = Terms(tier.members, natural_classes(own, max_features or MAX_FEATURES), True)

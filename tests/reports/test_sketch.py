@@ -12,12 +12,12 @@ import phonotools as pt
 
 
 def invented(size=1500, seed=0):
-    """CV(n) syllables, backness harmony, stress on the penult; ŋ and the cluster s t are medial."""
+    """CV(n) syllables, backness harmony, stress on the penult; ɾ and the cluster s t are medial."""
     draw, words = random.Random(seed), []
     for _ in range(size):
         vowels, length, syllables = draw.choice(["iey", "ɯau"]), draw.randint(2, 4), []
         for place in range(length):
-            onset = draw.choice([*"ptkmsl", *(["ŋ", "s t"] if place else [])])
+            onset = draw.choice([*"ptkmsl", *(["ɾ", "s t"] if place else [])])
             coda = " n" * (place == length - 1 and draw.random() < 0.5)
             syllables.append("ˈ " * (place == length - 2) + f"{onset} {draw.choice(vowels)}{coda}")
         words.append(" ".join(syllables))
@@ -39,11 +39,11 @@ def text_of(sketch, title):
     ("title", "statement"),
     [
         ("Inventory", "There are 8 consonants."),
-        ("Inventory", "| nasal | m | n | ŋ |"),
+        ("Inventory", "| nasal | m | n | |"),
         ("Inventory", "| close | i y | | ɯ u |"),
         ("Syllables", "The usual syllable is (C)CV(C),"),
         ("Onsets", "Words begin with one consonant (100%)."),
-        ("Onsets", "No word begins with n, ŋ."),
+        ("Onsets", "No word begins with n, ɾ."),
         ("Codas", "| n | 7"),
         ("Medial clusters", "| s t |"),
         ("Stress", "main stress falls on the penult in 100%."),
@@ -70,9 +70,12 @@ def test_each_pipeline_writes_its_sections_table(tmp_path, monkeypatch):
     made = pt.sketch("it's.tsv")
     printed = re.findall(r"```sh\n(.*?)\n```", made.format("markdown"), re.S)
     assert len(printed) == len(made.sections) == 8
+    # Most begin alike, and that much is run only once.
+    start = made.sections[0].pipeline.partition(" | pt-count")[0]
+    shell(f"{start} > start.tsv", tmp_path)
     for section, pipeline in zip(made.sections, printed, strict=True):
         pt.write_table(section.table, "table.tsv")
-        lines = shell(pipeline, tmp_path).out.splitlines()
+        lines = shell(pipeline.replace(start, "cat start.tsv"), tmp_path).out.splitlines()
         table = [line for line in lines if not line.startswith("##")]
         assert table == (tmp_path / "table.tsv").read_text("utf-8").splitlines(), section.title
 
@@ -103,9 +106,9 @@ def test_what_cannot_be_described_is_refused(words, options, message):
 
 
 def test_a_notation_of_ones_own():
-    words = [word.replace("ŋ", "NG").replace("ɯ", "W").replace("ˈ ", "") for word in invented()]
+    words = [word.replace("ɾ", "RR").replace("ɯ", "W").replace("ˈ ", "") for word in invented()]
     text = text_of(pt.sketch(words, vowels="i e y W a u"), "Onsets")
-    assert "No word begins with NG, n." in text
+    assert "No word begins with RR, n." in text
 
 
 def marked_up():

@@ -68,7 +68,7 @@ def _bans(summary: Grammar, words: Pipeline, cite: Citations) -> Iterator[Block]
     rows = summary.rows.to_pylist()
     forms = words.result.select(["form"]).take(cite.best_first)
     breaking = add_scores(forms, {"g": summary}, explain=True, keep=ILLICIT).collect().table
-    example = {}
+    example: dict[str, str] = {}
     for row in reversed(breaking.to_pylist()):
         example |= dict.fromkeys(row["violations:g"].split(SEPARATOR), row["form"])
     yield table_of(

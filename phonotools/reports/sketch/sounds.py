@@ -22,7 +22,7 @@ from phonotools.reports.sketch.pipeline import Pipeline
 from phonotools.reports.sketch.wording import percent, tied
 from phonotools.reports.text.document import Block, Chart, Section
 
-ONCE_IN = 200  # words: a segment that is seen less often than this is rare
+ONCE_IN = 500  # words: a segment that is seen less often than this is rare
 MOST_NAMED, MOST_SPELT_OUT = 5, 6
 _SHORT = {
     "bilabial": "bilab.", "labiodental": "labiod.", "postalveolar": "postalv.",

@@ -65,7 +65,9 @@ def _slots(sizes: dict[int, float], symbol: str) -> list[str]:
 def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citations) -> Section:
     """Onsets or codas. The grammar judges those at the edge of a word, which need no guess."""
     edge, verb, preposition, outermost = _EDGES[part]
-    judged = words.count(part=part).judged_by(words.tier(part).learn(), form="factor")
+    judged = words.count(part=part)
+    if any(row["factor"] and row[edge] for row in judged.result.to_pylist()):
+        judged = judged.judged_by(words.tier(part).learn(), form="factor")
     rows = [row | {"inside": row["observed"] - row[edge]} for row in judged.result.to_pylist()]
     at_edge = _commonest_first(rows, edge)
     blocks: list[Block] = [f"Words {verb} {preposition} {_sizes(at_edge, edge, 'a vowel')}."]
@@ -77,7 +79,7 @@ def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citatio
     inside = [
         row
         for row in _commonest_first(rows, "inside")
-        if row["factor"] and row["inside"] > row[edge] and (row[STATUS] != LICIT or not row[edge])
+        if row["factor"] and row["inside"] > row[edge] and (not row[edge] or row[STATUS] != LICIT)
     ]
     if inside:
         listed = with_counts(inside, "inside", MOST_LISTED // 2)
@@ -86,8 +88,10 @@ def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citatio
 
 
 def medials(words: Pipeline, cite: Citations) -> Section:
-    pairs = words.learn(edges=False).restated("all", "negative")
-    judged = words.count(part="medial").judged_by(pairs, form="factor")
+    judged = words.count(part="medial")
+    if any(size_of(row) > 1 for row in judged.result.to_pylist()):
+        pairs = words.learn(edges=False).restated("all", "negative")
+        judged = judged.judged_by(pairs, form="factor")
     rows = judged.result.to_pylist()
     blocks: list[Block] = ["No word has two syllables."]
     if rows:

@@ -1,5 +1,6 @@
 """Sections of prose, tables and commands, set as a document of its own."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -126,12 +127,15 @@ def _command(pipeline: str, style: Style) -> str:
 
 
 def _folded(pipeline: str) -> Iterator[str]:
-    """Lines that a shell reads as one, since each but the last ends in a bar."""
-    line, *commands = pipeline.split(" | pt-")
-    for command in commands:
-        if len(line) + len(command) > WIDTH - 12:
+    """Lines that a shell reads as one: each but the last ends in a bar or a backslash."""
+    line, *pieces = re.split(r" (?=\| pt-|<\(pt-)", pipeline)
+    for piece in pieces:
+        if piece.startswith("<("):
+            yield f"{line} \\"
+            line = f"  {piece}"
+        elif len(line) + len(piece) > WIDTH - 8:
             yield f"{line} |"
-            line = f"  pt-{command}"
+            line = f"  {piece.removeprefix('| ')}"
         else:
-            line += f" | pt-{command}"
+            line += f" {piece}"
     yield line
