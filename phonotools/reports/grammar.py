@@ -14,7 +14,7 @@ from phonotools.grammars.grammar import ILLICIT, Grammar
 from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown
-from phonotools.phonology.tiers import PREFIX, Tier
+from phonotools.phonology.tiers import MARGINS, PREFIX, Tier
 from phonotools.reports.contents.constraints import has_classes, members_of
 from phonotools.reports.contents.ordering import by_sonority, listed_segments
 from phonotools.reports.contents.pairs import (
@@ -29,7 +29,7 @@ from phonotools.reports.contents.pairs import (
     pairs_of,
 )
 from phonotools.reports.report import Report
-from phonotools.reports.text.matrix import format_matrix
+from phonotools.reports.text.matrix import format_matrix, format_successors
 from phonotools.reports.text.tables import Style, caption, section, with_whole_numbers
 from phonotools.streams.arrays import to_numpy
 
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
 
 VIEWS = ("matrix", "ratio", "observed", "expected", "rows")
-MOST_EXCEPTIONS = 25
+MOST_EXCEPTIONS, MOST_ON_EACH_TIER = 25, 10
 _NUMBER = re.compile(r"[0-9]+\.?[0-9]*")
 
 
@@ -70,7 +70,10 @@ class GrammarReport(Report):
         if not self._is_matrix():
             return "\n".join([*parts, *self._listing(style)])
         for pairs in self._matrices():
-            parts.append(format_matrix(pairs, self._quantity(), style))
+            if self.view is None and pairs.tier in MARGINS:
+                parts.append(format_successors(pairs, style))
+            else:
+                parts.append(format_matrix(pairs, self._quantity(), style))
             if self.view is None:
                 parts += self._exceptions(pairs.tier, style)
         return "\n".join(parts)
@@ -78,7 +81,11 @@ class GrammarReport(Report):
     def table(self) -> pa.Table:
         if self.view in (None, "rows"):
             return self._rows()
-        return only_matrix(self._matrices()).table(self._quantity())
+        matrices = self._matrices()
+        if [each.tier for each in matrices] == ["all", *MARGINS]:
+            note("this is the matrix of the tier all; --tier gives those of onset and coda")
+            matrices = matrices[:1]
+        return only_matrix(matrices).table(self._quantity())
 
     def draw(self, canvas: "Canvas") -> None:
         from phonotools.reports.pictures import bars, matrix
@@ -126,7 +133,7 @@ class GrammarReport(Report):
         return self._is_over_pairs() and max(sizes) <= MAX_SIDE
 
     def _is_over_pairs(self) -> bool:
-        return all(is_over_pairs(self._bound, tier) for tier in self._bound.tiers)
+        return is_over_pairs(self._bound)
 
     @cached_property
     def _bound(self) -> Grammar:
@@ -175,11 +182,12 @@ class GrammarReport(Report):
         rows = rows.filter(pc.equal(rows["tier"], tier))
         rows = rows.filter(pc.and_(pc.equal(rows["status"], ILLICIT), attested_rows(rows)))
         rows = rows.drop_columns(["tier", "status"]).sort_by([("observed", "descending")])
-        some = f"the {MOST_EXCEPTIONS} commonest of " if len(rows) > MOST_EXCEPTIONS else ""
+        most = MOST_EXCEPTIONS if len(self.grammar.tiers) < 2 else MOST_ON_EACH_TIER
+        some = f"the {most} commonest of " if len(rows) > most else ""
         title = f"attested but banned: {some}{plural(len(rows), 'factor')}"
         if "step" in rows.column_names:
             title += ", counted in the words left at the step that banned each"
-        return [section(title, _tidy(rows[:MOST_EXCEPTIONS]), style)] if len(rows) else []
+        return [section(title, _tidy(rows[:most]), style)] if len(rows) else []
 
 
 def _heading(grammar: Grammar, style: Style) -> str:

@@ -24,7 +24,6 @@ from phonotools.streams.columns import texts
 from phonotools.streams.endings import TABLES, FilePath, chosen_format, endings
 from phonotools.streams.stream import END_MARK, Stream
 
-FORMATS = TABLES
 _FAILURE = f"{FAILURE_MARK}this table is incomplete, as the command that wrote it failed\n".encode()
 _BREAKS = {"\t": r"\t", "\n": r"\n", "\r": r"\r"}
 _DESCRIPTOR = r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+"

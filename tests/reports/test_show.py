@@ -73,7 +73,7 @@ def test_ratios_are_those_of_the_rows():
 
 @pytest.mark.parametrize("order", ["p k b t͡ʃ s z m l j i e y u o", "T D CH S N L W IY1 AA1"])
 def test_segments_go_by_sonority(order):
-    table = show(pt.learn([" ".join(sorted(order.split()))]), "matrix").table()
+    table = show(pt.learn([" ".join(sorted(order.split()))], edges=False), "matrix").table()
     assert table["first"].to_pylist() == table.column_names[1:] == order.split()
 
 
@@ -158,7 +158,7 @@ def test_what_cannot_be_done_is_refused(data, options, message):
 
 
 def test_a_markdown_matrix_keeps_its_columns():
-    text = show(pt.learn([" ".join(AWKWARD)]), "matrix").format("markdown")
+    text = show(pt.learn([" ".join(AWKWARD)], "filter"), "matrix").format("markdown")
     rows = [line for line in text.splitlines() if line.startswith("|")]
     bars = {row.replace("\\\\", "").replace("\\|", "").count("|") for row in rows}
     assert (len(rows), bars) == (len(AWKWARD) + 2, {len(AWKWARD) + 2})
@@ -257,3 +257,10 @@ def test_repeated_forms_are_the_items_that_pt_eval_counts():
     for options in ({}, {"by": "kind"}):
         counted = evaluate(RATED, "rating", **options)["n"][0].as_py()
         assert len(show(RATED, gold="rating", **options).table()) == counted
+
+
+def test_onsets_and_codas_are_lists_of_what_may_follow():
+    text = str(show(pt.learn(["s t a", "t a", "s a"] * 20 + ["s p a"])))
+    assert text.count("first segment down") == 1
+    onsets = text.partition("tier onset: what may follow")[2].partition("tier coda")[0]
+    assert ["s", "⋉", "t", "p"] in [line.split()[:4] for line in onsets.splitlines()]

@@ -95,13 +95,13 @@ def expectation_of(grammar: Grammar) -> str:
     return grammar.settings.get("expected") or _EXPECTATIONS.get(grammar.model, "")
 
 
-def is_over_pairs(grammar: Grammar, tier: Tier) -> bool:
-    """Whether pairs tell all that a bound grammar says of this tier."""
-    return grammar.has_patterns and _patterns(grammar, tier).longest == 2
+def is_over_pairs(grammar: Grammar) -> bool:
+    """Whether pairs tell all that a bound grammar says."""
+    return grammar.has_patterns and max(_patterns(grammar, t).longest for t in grammar.tiers) == 2
 
 
 def pairs_of(grammar: Grammar, tier: Tier, classes: list[list[str]]) -> Pairs:
-    """The matrix for a tier that `is_over_pairs`, with the segments of `classes` in order."""
+    """A tier's matrix, if the grammar `is_over_pairs`, with the segments of `classes` in order."""
     rows, patterns = grammar.rows_of(tier), _patterns(grammar, tier)
     segments = [segment for each in classes for segment in each]
     edge = patterns.has_edges or grammar.settings.get("edges") == "yes"
@@ -152,7 +152,9 @@ def is_segmental(patterns: Patterns) -> bool:
 
 
 def _patterns(grammar: Grammar, tier: Tier) -> Patterns:
-    return Patterns(grammar.rows_of(tier)["factor"], tier.members, grammar.features)
+    return Patterns(
+        grammar.rows_of(tier)["factor"], tier.members, tier.features or grammar.features
+    )
 
 
 def _evidence(rows: pa.Table, patterns: Patterns, codes: Ints) -> dict[str, Floats]:

@@ -6,8 +6,10 @@ import numpy as np
 import pyarrow as pa
 from wcwidth import wcswidth
 
+from phonotools.factors.syntax import END, START
+from phonotools.grammars.grammar import LICIT, MARGINAL
 from phonotools.reports.contents.pairs import MARKS, QUANTITIES, Pairs
-from phonotools.reports.text.tables import Style, caption, format_notes, format_table
+from phonotools.reports.text.tables import Style, caption, format_notes, format_table, section
 
 
 def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
@@ -40,6 +42,22 @@ def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
         text = re.sub(r"(?<=\\begin\{tabular\}\{)[lr]+", "l" + "c" * len(cells), text)
     tight = r"\footnotesize\setlength{\tabcolsep}{2pt}"
     return f"{{{tight}\n{text}}}{format_notes([heading], style)}"
+
+
+def format_successors(pairs: Pairs, style: Style) -> str:
+    """What may follow each segment: the matrix of statuses, for a tier where most are bans."""
+    statuses, seconds = np.array(list(MARKS))[pairs.statuses], np.array(pairs.seconds)
+    marginal = statuses == MARGINAL
+    unseen = marginal & ~(pairs.values.get("observed", np.ones(marginal.shape)) > 0)
+    columns = {
+        "first": pairs.firsts,
+        LICIT: [" ".join(seconds[row]) for row in statuses == LICIT],
+        MARGINAL: [" ".join(seconds[row]) for row in marginal & ~unseen],
+        "marginal but unseen": [f"{row.sum()} more" if row.any() else "" for row in unseen],
+    }
+    vowel = f"{END} is the first vowel" if pairs.tier == "onset" else f"{START} is the last vowel"
+    title = f"tier {pairs.tier}: what may follow each segment" + f"; {vowel}" * pairs.edge
+    return section(title, pa.table({k: cells for k, cells in columns.items() if any(cells)}), style)
 
 
 def _cell(value: float, is_doubtful: bool, digits: int) -> str:
