@@ -21,7 +21,7 @@ from phonotools.streams.arrays import string_bytes
 from phonotools.streams.binary import ARROW_STREAM, write_arrow, write_parquet, write_workbook
 from phonotools.streams.cells import FAILURE_MARK
 from phonotools.streams.columns import texts
-from phonotools.streams.endings import TABLES, FilePath, chosen_format, endings
+from phonotools.streams.endings import FilePath, chosen_format, endings
 from phonotools.streams.stream import END_MARK, Stream
 
 _FAILURE = f"{FAILURE_MARK}this table is incomplete, as the command that wrote it failed\n".encode()
