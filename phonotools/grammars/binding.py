@@ -81,10 +81,6 @@ def check_features_are_wanted(grammars: Iterable[Grammar]) -> None:
         raise UsageError("--features is for hand-written grammars; this one has its own")
 
 
-def check_named_segments(grammar: Grammar) -> None:
-    _check_rows(grammar)
-
-
 def _undefined_tiers(grammar: Grammar) -> dict[str, TierSpec]:
     """What each name in the column `tier` asks for, if no ##tier lines define them."""
     if grammar.tiers:

@@ -28,8 +28,10 @@ from phonotools.streams.writer import write_table
 VERSIONS = ("1", "2")
 
 _TRAINING = ("words", "sha256", "rejected")
-_NUMERIC = ("weight", "observed", "expected", "ratio", "step", "stability", "count")
-_NUMERIC += ("position", "probability")
+_NUMERIC = (
+    "weight", "observed", "expected", "ratio", "step", "stability", "count",
+    "position", "probability",
+)  # fmt: skip
 _TEXT = ("tier", "part", "factor", "status")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.automata.forbidden import forbidden_factors
-from phonotools.factors.patterns import END, START, escape
+from phonotools.factors.syntax import END, START, escape
 from phonotools.factors.windows import EDGE
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar

@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from phonotools.automata.automaton import contexts
+from phonotools.automata.automaton import Automaton, contexts
 from phonotools.automata.counting import Language
-from phonotools.automata.tiers import TierProduct
+from phonotools.automata.tiers import through
+from phonotools.automata.totals import log_totals
 from phonotools.phonology.tiers import Tier
 
 
@@ -53,8 +54,7 @@ def test_occurrences_on_several_tiers(seed):
         (Tier("vowels", ("a", "i")), 3),
         (Tier("onset", ("k", "t"), ("a", "i")), 2),
     ]
-    joint = TierProduct(alphabet, tiers)
-    penalties = [random.normal(size=shape) for shape in joint.shapes]
+    penalties = [random.normal(size=(len(tier.members) + 1,) * k) for tier, k in tiers]
     lengths = random.integers(1, 5, 5).astype(float)
 
     def tier_windows(word):
@@ -64,7 +64,7 @@ def test_occurrences_on_several_tiers(seed):
                 [tier.members.index(s) + 1 for s in word[:end] if s in tier.members], k
             )
 
-    expected, log_partition = [np.zeros(shape) for shape in joint.shapes], 0
+    expected = log_partition = 0
     for length, count in enumerate(lengths):
         words = [list(tier_windows(word)) for word in product(alphabet, repeat=length)]
         costs = [
@@ -72,15 +72,16 @@ def test_occurrences_on_several_tiers(seed):
         ]
         weights = np.exp(-np.array(costs))
         log_partition += count * np.log(weights.sum())
-        for word, weight in zip(words, weights, strict=True):
-            for table, windows in zip(expected, word, strict=True):
-                for window in windows:
-                    table[window] += count * weight / weights.sum()
-    language = Language(joint.automaton, np.exp(-joint.on_arcs(penalties)))
-    found_partition, uses = language.occurrences(lengths)
+        expected += count * (weights @ costs) / weights.sum()
+    parts = []
+    for (tier, k), table in zip(tiers, penalties, strict=True):
+        targets = contexts(len(tier.members), k).targets
+        parts.append(through(alphabet, tier, Automaton(targets, table.reshape(targets.shape))))
+    joint = Automaton.beside(*parts)
+    found_partition, uses = Language(joint, np.exp(-joint.costs)).occurrences(lengths)
     assert found_partition == pytest.approx(log_partition)
-    for found, table in zip(joint.on_windows(uses), expected, strict=True):
-        np.testing.assert_allclose(found, table, atol=1e-9)
+    assert (uses * joint.costs).sum() == pytest.approx(expected)
+    assert log_totals(parts, len(lengths) - 1) @ lengths == pytest.approx(log_partition)
 
 
 def test_long_words_over_many_segments_do_not_overflow():

@@ -38,6 +38,7 @@ def version_of(grammar, path):
          "p r a / b r i / r a", [1, 1, 0]),
         ("tier→factor→status / Vowels→a i→illicit", "a t i / i t a", [0, 1]),
         ("tier→factor→status / onset=a w→k t→illicit", "k t w / k w t a", [0, 1]),
+        (ban('"[-son,+voice] ⋉"'), "k a b / k a p", [0, 1]),  # as a spreadsheet quotes it
         # Real segments mean themselves.
         (ban("V V"), "V V AA1 / AA1 IY0", [0, 1]),
         (ban("{ t }"), "k { t } / k a t", [0, 1]),
