@@ -144,6 +144,12 @@ def test_a_constraint_that_cannot_match_is_refused(factor):
         weighed(["a . e", "i o u"], [factor])
 
 
+def test_a_star_or_a_repeat_changes_nothing():
+    words, plain = independent(0, 200), ["[+high] [+high]", "{a e} o"]
+    typed = {"tier": ["tier:all"] * 3, "factor": ["*" + plain[0], "*" + plain[1], plain[0]]}
+    assert weighed(words, typed) == weighed(words, plain)
+
+
 def test_constraints_from_a_pipe_serve_every_resample(sh):
     result = sh(
         f"pt-tier vowels {EXAMPLES / 'turkish.txt'} | pt-learn --model maxent --stability 3 "

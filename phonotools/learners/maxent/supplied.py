@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.patterns import Patterns
-from phonotools.factors.syntax import needs_features
+from phonotools.factors.syntax import END, START, factor_tokens, needs_features
 from phonotools.factors.windows import table_size
 from phonotools.grammars.binding import bind, segmental_rows
 from phonotools.grammars.grammar import LICIT, Grammar, rules_for
@@ -28,6 +28,8 @@ from phonotools.streams.reader import Tabular
 
 BASELINE = "baseline"  # the role of a row that only says how common a segment is
 _NOT_A_LIST = re.compile(r"\.(csv|xlsx|parquet|arrow|feather)(\.\w+)?$", re.I)
+# A constraint may have its usual star, and a tier may be named as its column is.
+_PREFIXES = {"factor": (r"^\*([\[⋊]|\{\S)", r"\1"), "tier": ("^tier:", "")}
 
 
 class Supplied(NamedTuple):
@@ -38,7 +40,8 @@ class Supplied(NamedTuple):
 def read_constraints(source: Grammar | Tabular) -> Supplied:
     """From a list of factors, a table with a column `factor`, or a grammar.
 
-    Rows that are licit, or are the baseline of an earlier fit, are no constraints.
+    Rows that are licit, or are the baseline of an earlier fit, are no constraints; and one
+    that is listed twice counts once.
     """
     if isinstance(source, Grammar):
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
@@ -61,7 +64,11 @@ def read_constraints(source: Grammar | Tabular) -> Supplied:
             rows = rows.filter(pc.not_equal(pc.utf8_lower(rows[key]), unwanted)).drop_columns(key)
     if not len(rows):
         raise DataError("there are no constraints to weigh; list factors that are not licit", name)
-    return Supplied(name, rows)
+    tidy = {
+        key: pc.replace_substring_regex(rows[key], *_PREFIXES[key]) for key in rows.column_names
+    }
+    distinct = dict.fromkeys(zip(*(each.to_pylist() for each in tidy.values()), strict=True))
+    return Supplied(name, pa.table(list(zip(*distinct, strict=True)), list(tidy)))
 
 
 def on_tiers(supplied: Supplied, lexicon: Lexicon) -> tuple[Grammar, list[Patterns]]:
@@ -76,6 +83,8 @@ def on_tiers(supplied: Supplied, lexicon: Lexicon) -> tuple[Grammar, list[Patter
             f"the words have no tier {listing(sorted(stray))}, only {listing(names)}; "
             "add it with pt-tier, or mend the column tier"
         )
+    if "#" in factor_tokens(rows["factor"]).segments and "#" not in lexicon.inventory:
+        raise DataError(f"# is no segment of these words; write {START} or {END} for a word edge")
     grammar = Grammar("weighted", rows, tiers=tuple(lexicon.tiers), inventory=lexicon.inventory)
     if needs_features(segmental_rows(grammar)["factor"]):
         grammar = replace(grammar, features=lexicon.features(lexicon.segments))
