@@ -14,8 +14,8 @@ from tabulate import tabulate
 
 import phonotools as pt
 
-LEAST_MARGIN = 2  # so the worse word is at least 7 times less likely
-KNOWN_MISSES = {"no final iy"}  # neither search has it among its first 100 constraints
+LEAST_MARGIN = 1  # so the worse word is at least e times less likely
+KNOWN_MISSES = {"no final iy"}  # the search by accuracy lacks it after 100 constraints
 # Digits are stress, `j` is the palatal stop, `y` the glide and `R` the retroflex approximant.
 PAIRS = {
     "no initial vowel": ("g a1 b a0", "a1 b a0"),

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phonotools.factors.terms import Terms
+from phonotools.factors.terms import ANY, Terms
 from phonotools.factors.windows import EDGE
 from phonotools.learners.maxent.found import Found, most_missed
 from phonotools.learners.maxent.likelihood import Likelihood, shortened
@@ -115,7 +115,8 @@ class Pool:
         self.tier, self.terms, self.taken = tier, terms, set[bytes]()
         self._observed, self._length, self._edges = observed, observed.ndim, edges
         self._members = terms.members.astype(np.float32)
-        features = np.where(terms.is_literal, LITERAL_FEATURES, terms.feature_counts.clip(min=1))
+        features = np.where(terms.is_literal, LITERAL_FEATURES, terms.feature_counts)
+        features[ANY] = 1  # or it would pad shorter patterns for free
         self._discounts = (DISCOUNT**features).astype(np.float32)
         by_chance = self._length * log(len(terms)) - log(CHANCE)
         self._needed = max(by_chance, LEAST_SHARE * observed.sum())
