@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from phonotools.streams.arrays import distinct, first_rows, sum_by
 from phonotools.syllables.nuclei import Nuclei
 from phonotools.syllables.sonority import (
     GLIDE,
+    GLOTTAL,
     LIQUID,
     NASAL,
     OBSTRUENT,
@@ -100,20 +102,26 @@ def weighed(margins: Margins, manners: Manners) -> Division:
         for cluster, count in counts.items():
             by_shape[shape_of(cluster, manners)] += count
     # A language that has consonant + glide has it with any manner, though some begin few words.
-    with_glide = [(first, GLIDE) for first in (SIBILANT, OBSTRUENT, NASAL, LIQUID)]
+    with_glide = [(first, GLIDE) for first in (GLOTTAL, SIBILANT, OBSTRUENT, NASAL, LIQUID)]
     pooled = sum(initial[shape] for shape in with_glide)
     for shape in with_glide:
         initial[shape] = pooled
-    floor, doubt = margins.floor, FEW_WORDS / (FEW_WORDS + margins.initial.total())
+    words, floor = margins.initial.total(), margins.floor
+    doubt = FEW_WORDS / (FEW_WORDS + words)
     may_begin = induced(margins.common(floor))
+    first_pairs = {onset[:2] for onset in margins.common(MIN_WORDS)}
 
     def is_possible(coda: Cluster, onset: Cluster, shape: Shape) -> bool:
         if not may_begin(onset[:1]) or (len(onset) > 1 and onset[0][0] == onset[1][0]):
             return False  # ŋ, or a geminate such as t t͡s
-        if _is_natural(shape):  # if at.ra, then ast.ra
-            return not coda or onset_size(onset) == len(onset)
-        # The s of sp stands outside the syllable at a word's start; a vowel takes it as a coda.
-        return initial[shape] >= floor and (bool(coda) or shape[0] != SIBILANT)
+        if _is_natural(shape):
+            if any(initial[pair] + 1 < MIN_SHARE * words for pair in pairwise(shape)):
+                return False  # Finnish has hardly any words like fjord, so it has kir.ja
+            return not coda or onset_size(onset) == len(onset)  # if at.ra, then ast.ra
+        if initial[shape] < floor or onset[:2] not in first_pairs:  # Georgian has mt, but no nt
+            return False
+        # The s of sp or r of rt stands outside a word's first syllable; a vowel takes it as a coda.
+        return bool(coda) or shape[0] not in (SIBILANT, LIQUID, GLIDE)
 
     def weight(coda: Cluster, onset: Cluster) -> float:
         shape = shape_of(onset, manners)
@@ -131,8 +139,8 @@ def weighed(margins: Margins, manners: Manners) -> Division:
 
 
 def _is_natural(shape: Shape) -> bool:
-    """One consonant, or several that rise in sonority to liquids and glides."""
-    return rises(shape, to=(LIQUID, GLIDE))
+    """One consonant, or several that rise in sonority to liquids and glides; but not hl or hr."""
+    return rises(shape, to=(LIQUID, GLIDE)) and shape[:2] != (GLOTTAL, LIQUID)
 
 
 def after_long(division: Division, long: Collection[str]) -> Division:

@@ -11,7 +11,8 @@ from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Mask
 
 SIBILANT, OBSTRUENT, NASAL, LIQUID, GLIDE = "sibilant", "obstruent", "nasal", "liquid", "glide"
-_SONORITY = {SIBILANT: 0, OBSTRUENT: 0, NASAL: 1, LIQUID: 2, GLIDE: 3}
+GLOTTAL = "glottal"
+_SONORITY = {GLOTTAL: 0, SIBILANT: 0, OBSTRUENT: 0, NASAL: 1, LIQUID: 2, GLIDE: 3}
 # Two that pattern against the chart: ʁ is the r of French, and Spanish β̞ is a weakened stop.
 _UVULAR_R, _LOWERED = "ʁ", "\u031e"
 
@@ -27,6 +28,7 @@ def manners_of(features: Features) -> Manners:
     tests = {
         LIQUID: np.array([each.startswith(_UVULAR_R) for each in features.segments], bool),
         SIBILANT: ~sonorant & hissing & having(features, "+coronal", by_default=True),
+        GLOTTAL: ~sonorant & having(features, "-consonantal"),
         OBSTRUENT: ~sonorant | np.array([_LOWERED in each for each in features.segments], bool),
         NASAL: having(features, "+nasal"),
         GLIDE: vocoid,

@@ -102,6 +102,11 @@ def test_a_cluster_that_is_split_after_a_vowel_is_split_after_a_coda():
     assert divided(["a t r a", "a r t r a", *words])[:2] == ["a t . r a", "a r t . r a"]
 
 
+def test_a_loan_or_two_make_no_onset_in_a_large_lexicon():
+    words = [f"t a {' '.join(each)}" for each in product("aeiou", repeat=5)]
+    assert divided(["k i r j a", "f j o", *words])[0] == "k i r . j a"
+
+
 def test_a_language_with_neither_clusters_nor_liquids_at_the_start_splits_them():
     assert divided(["a p l a", *words_with(["t", "k"], ["", "n", "r", "k"])])[0] == "a p . l a"
 
@@ -111,6 +116,9 @@ def test_onsets_that_do_not_rise_must_begin_words():
     assert divided(tests + words_with(["m b", "s t", "t t", "t"], ["", "r"]))[:6] == [
         "a . m b a", "a s . t a", "a r . s t a", "a t . t a", "a l . ɣ̞ a", "a . p ʁ a",
     ]  # fmt: skip
+    words = words_with(["m b", "p r", "r t", "t"], [""])
+    assert divided(["a r t a", *words])[0] == "a r . t a"
+    assert divided(["a n t a", "a h r a", *words])[:2] == ["a n . t a", "a h . r a"]
     assert divided(["a m b a", "m b e k i"])[0] == "a m . b a"
 
 
