@@ -126,6 +126,11 @@ def _check_unjudged(trials: Trials, design: Design) -> None:
             "there is nothing to measure; name the judgements with --gold, or for the likelihood "
             "of these words run pt-score --logp"
         )
+    for name, model in models.items():
+        if model.top == 1 and not model.scores.any():
+            warn(
+                f"{name} scores every word 0, read as illicit; if 0 is its best, give --threshold 0"
+            )
     if idle:
         warn(f"left out {listing(idle, 5, ', ')}, for want of logp; run pt-score --logp")
 

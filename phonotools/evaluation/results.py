@@ -9,6 +9,7 @@ import numpy as np
 
 from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
+from phonotools.evaluation.metrics.metric import Share
 from phonotools.evaluation.metrics.significance import sign_p
 from phonotools.evaluation.resampling import (
     cross_validate,
@@ -49,8 +50,11 @@ class _Estimate:
     resampled: Floats
 
     def drawn(self, *seed: int) -> Floats:
-        """The resampled values; for a share, with the unseen cases that the seed gives."""
-        if (share := metric_of(self.result.metric).share) is None or not len(self.resampled):
+        """The resampled values; a share or a perfect correlation gains the seed's unseen cases."""
+        metric = metric_of(self.result.metric)
+        is_perfect = metric.sees in ("order", "spacing") and math.isclose(abs(self.result.value), 1)
+        share = Share(least=-1) if is_perfect else metric.share
+        if share is None or not len(self.resampled):
             return self.resampled
         cases = share.cases(self.sample) if share.cases else self.result.n
         return with_unseen_cases(self.resampled, cases, share.least, seed)

@@ -49,9 +49,14 @@ class Measure(NamedTuple):
         for column in (wanted, f"{SCORE}{wanted}"):
             if (place := locate(names, column)) is not None:
                 return cls(names[place].removeprefix(SCORE), place)
-        if wanted == "length" and (place := named_form(names)) is not None:
-            return cls("length", place, is_length=True)
-        return cls(str(wanted), find_column(names, wanted, option))
+        if wanted != "length":
+            return cls(str(wanted), find_column(names, wanted, option))
+        if (place := named_form(names)) is None:
+            raise DataError(
+                f"no column is called length or form, for {option}; "
+                "name the words' column with pt-read --form COL"
+            )
+        return cls("length", place, is_length=True)
 
     def values(self, cells: pa.ChunkedArray) -> Floats:
         """NaN where one is missing."""

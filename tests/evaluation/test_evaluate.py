@@ -201,6 +201,13 @@ def test_a_perfect_share_is_not_certain():
         assert found["g", metric]["high"] == 1
 
 
+def test_a_perfect_correlation_is_not_certain():
+    found = results(table(gold=np.arange(8), g_=-np.arange(8)), bootstrap=1000)
+    for row in found.values():
+        assert row["low"] == pytest.approx(-1)
+        assert -0.7 < row["high"] < 0
+
+
 def test_two_categorical_models_get_mcnemars_exact_test():
     words = table(gold=["y", "n"] * 10, a_=[1, 0] * 10, b_=[0, 1] * 2 + [0, 0] + [1, 0] * 7)
     found = results(words, positive="y", bootstrap=400)
@@ -386,7 +393,7 @@ def test_temperature_bends_only_gradient_scores():
         (table(gold="1 NA", g_="NA 1"), {}, "no row has both"),
         (table(gold="y n", g_="0 1"), {"positive": "yes"}, "choose from y, n"),
         (table(gold="y n", g_="0 1"), {"where": "gold=Y"}, "choose from y, n"),
-        (table(gold="1 2", g_="0 1"), {"control": "length"}, "no column 'length'"),
+        (table(gold="1 2", g_="0 1"), {"control": "length"}, "length or form"),
         (table(gold="1 2", g_="0 1"), {"control": "g"}, "no other column"),
         (table(i="a a", gold="1 2", g_="inf -inf"), {"by": "i"}, "inf and -inf"),
         (table(i="a ", gold="1 2", g_="0 1"), {"by": "i"}, ":2: this row has nothing in i"),

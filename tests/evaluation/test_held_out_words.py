@@ -42,8 +42,11 @@ def test_an_impossible_word_is_not_dropped():
     assert (row["value"], row["note"]) == (None, "infinite, as the probability is 0 for 1 word")
 
 
-def test_a_weighted_grammar_that_nothing_violates_rejects_nothing():
+def test_a_weighted_grammar_that_nothing_violates_rejects_nothing(caplog):
     assert ("w", "accepted") not in values(WORDS | {"score:w": [0] * 4}, None)
+    assert not caplog.text
+    values(table(form="a b", w_="0 0"), None)
+    assert "--threshold 0" in caplog.text
 
 
 def test_gradient_scores_alone_cannot_be_measured(caplog):

@@ -53,7 +53,7 @@ class _Bit(NamedTuple):
     last: Ints
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Orders:
     """The orders of the same items by score, by judgement and by each control."""
 

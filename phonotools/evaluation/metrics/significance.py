@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
 from phonotools.evaluation.metrics.orders import Order, Orders
 from phonotools.streams.arrays import Floats, Ints
 
-# Up to this many items, every order of the scores is tried: 9! is 362,880.
-ALL_ORDERS = 9
+# Up to this many items, every order of the scores is tried: 8! is 40,320.
+ALL_ORDERS = 8
 # Up to this many, random orders are.
 SMALL_SAMPLE = 19
 RANDOM_ORDERS = 99_999
@@ -41,6 +42,7 @@ def rank_correlation_p(rho: float, orders: Orders) -> float:
     return _exact_or(correlation_p(rho, len(x) - 2), orders, lambda order: x[order] @ y)
 
 
+@lru_cache(maxsize=1)  # tau and gamma ask in turn
 def concordance_p(excess: float, orders: Orders) -> float:
     """Kendall's test of the concordant pairs' excess over the discordant, for tau and gamma."""
     x, y = orders.score.level, orders.gold.level
