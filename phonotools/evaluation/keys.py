@@ -17,6 +17,8 @@ MAX_LABELS = 100
 ITEM_NAMES = ("item", "stimulus", "stimuli", "stim", "nonword", "pseudoword", "words", "forms")
 # A column of text with fewer values is more likely to hold conditions than words.
 FEWEST_UNNAMED_ITEMS = 10
+# A few slips among the scores must not hide a column that plainly holds the words.
+MOST_STRAY_SCORES = 0.05
 
 
 def tidy(text: str) -> str:
@@ -77,16 +79,20 @@ def find_items(columns: dict[int, tuple[str, pa.ChunkedArray]], scores: list[Flo
     the one that tells most rows apart, preferring any that looks like words or is named as items.
     """
     found: dict[int, tuple[bool, int]] = {}
+    scored = np.flatnonzero(~np.isnan(scores).any(axis=0))
+    table = np.array(scores)[:, scored]
     for place, (name, column) in columns.items():
-        if pa.types.is_nested(column.type):
+        if pa.types.is_nested(column.type) or not len(scored):
             continue
-        key = Key.of(column)
+        key = Key.of(column.take(scored))
         firsts, some = first_rows(key.codes)[key.codes], key.values[:SAMPLE_ROWS]
-        if "" in key.values or not all(np.array_equal(s, s[firsts], True) for s in scores):
-            continue
-        is_plain = name.strip().casefold() in ITEM_NAMES or looks_segmented(some)
-        is_text = not all(map(is_number_or_missing, some))
-        if is_plain or (is_text and len(key.values) >= FEWEST_UNNAMED_ITEMS):
+        stray = (table != table[:, firsts]).any(axis=0).mean()
+        if name.strip().casefold() in ITEM_NAMES or looks_segmented(some):
+            is_plain, fits = True, stray <= MOST_STRAY_SCORES
+        else:
+            is_text = "" not in key.values and not all(map(is_number_or_missing, some))
+            is_plain, fits = False, is_text and not stray and len(some) >= FEWEST_UNNAMED_ITEMS
+        if fits:
             found[place] = is_plain, len(key.values)
     return max(found, key=found.__getitem__, default=None)
 

@@ -118,7 +118,9 @@ def _search(contrast: Variable, pool: Pool, n: int, tolerance: float) -> tuple[l
                 (imbalance, f"{name} still differs by {imbalance:.2f} standard deviations")
             )
         elif contrast.labels is None and apart < 1:
-            faults.append((np.inf, f"{contrast.name} then differs by under a standard deviation"))
+            faults.append(
+                (imbalance, f"{contrast.name} then differs by under a standard deviation")
+            )
         else:
             return conditions, sets
     raise DataError(

@@ -104,6 +104,13 @@ def test_repeated_forms_are_averaged_whatever_their_column_is_called(name, caplo
     assert (kept["n"], kept["unit"]) == (36, "row")
 
 
+@pytest.mark.parametrize("slip", ["NA", "99"])
+def test_one_odd_score_does_not_hide_the_items(slip):
+    items = [str(i % 12) for i in range(48)]
+    words = table(stimulus=items, gold=np.arange(48), g_=[*items[:-1], slip])
+    assert results(words)["g", "pearson"]["n"] == 12
+
+
 def test_conditions_and_subjects_are_not_taken_for_forms(tmp_path):
     words = table(kind="x y x y x y", gold="1 2 3 4 5 6", g_="0 1 0 1 0 1")
     assert results(words)["g", "pearson"]["n"] == 6
@@ -206,6 +213,21 @@ def test_a_perfect_correlation_is_not_certain():
     for row in found.values():
         assert row["low"] == pytest.approx(-1)
         assert -0.7 < row["high"] < 0
+
+
+def test_models_that_agree_on_a_few_items_may_still_differ():
+    words = table(gold=["y", "n"] * 10, a_=[1, 0] * 10, b_=[1, 0] * 10)
+    row = results(words, positive="y", bootstrap=1000)["a - b", "accuracy"]
+    assert (row["value"], row["p"]) == (0, 1)
+    assert row["low"] < -0.05 < 0.05 < row["high"]
+
+
+def test_two_items_cannot_show_that_one_grammar_correlates_better():
+    a = np.arange(60) // 30
+    words = table(gold=np.arange(60), a_=a, b_=np.where(np.arange(60) % 59 == 0, 1 - a, a))
+    drawn = np.random.default_rng(0).integers(0, 60, (999, 60))
+    plain = 2 * (drawn % 59 > 0).all(axis=1).mean()
+    assert results(words, bootstrap=999)["a - b", "spearman"]["p"] > plain + 0.06
 
 
 def test_two_categorical_models_get_mcnemars_exact_test():

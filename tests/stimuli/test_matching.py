@@ -57,7 +57,21 @@ def test_means_are_balanced_where_the_closest_pairs_all_err_one_way():
     x = np.concatenate([np.arange(20.0), np.arange(20) + 0.45])
     words = {"kind": ["a"] * 20 + ["b"] * 20, "x": x}
     assert gap(pt.match(words, "kind", "x", 10), "x") == pytest.approx(0.45)
-    assert gap(pt.match(words, "kind", "x", 10, tolerance=0.02), "x") <= 0.02 * x.std()
+    sets = pt.match(words, "kind", "x", 10, tolerance=0.02)
+    assert gap(sets, "x") <= 0.02 * x.std()
+    assert len(set(sets["x"].to_pylist())) == 20
+
+
+def test_balance_is_not_bought_by_using_a_row_twice():
+    with pytest.raises(pt.DataError, match="could not balance"):
+        pt.match({"kind": [*"aaabbb"], "x": [0, 1, 2, 2, 3, 4]}, "kind", "x", 3)
+
+
+def test_a_contrast_that_matching_removes_is_no_contrast():
+    x = np.arange(100.0)
+    words = {"x": x, "kind": np.where(np.abs(x - 49.5) < 5, "middle", x.astype(str) + "s")}
+    with pytest.raises(pt.DataError, match="x then differs by under a standard deviation"):
+        pt.match(words, "x", "kind", 3)
 
 
 def test_labels_are_conditions_and_are_matched_exactly():
