@@ -19,7 +19,7 @@ from phonotools.evaluation.keys import (
 from phonotools.evaluation.models import Model, model_columns, read_model
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, note, plural, warn
-from phonotools.phonology.measures import find_measures, lengths, named_form
+from phonotools.phonology.measures import SCORE, find_measures, lengths, named_form
 from phonotools.phonology.words import is_grammar, row_counts
 from phonotools.streams.arrays import Floats, Mask
 from phonotools.streams.columns import Column, find_column, locate, numbers, short_name
@@ -68,7 +68,8 @@ def read_trials(stream: Stream, design: Design) -> Trials:
     taken = {each.score for each in columns.values()}.union(roles["gold"], roles["subject"])
     wanted = {form, *(each.place for each in measures), *(each.logp for each in columns.values())}
     # With no header, the first column is called form whatever it holds.
-    is_named = form is not None and form not in taken and "col2" not in headings
+    is_headless = "col2" in headings and not any(each.startswith(SCORE) for each in headings)
+    is_named = form is not None and form not in taken and not is_headless
     spare = [] if is_named or roles["by"] else sorted(set(range(len(headings))) - taken)
     used = sorted(taken.union(spare, *roles.values(), (i for i in wanted if i is not None)))
     batch = stream.map(lambda table: table.select(used)).collect()

@@ -22,7 +22,7 @@ def grammars(path):
 
 def test_the_polish_gap_lies_inside_its_interval():
     scored = pt.score(public(POLISH[1]), grammars(POLISH[0]))
-    found = results(scored, 5, by="form", bootstrap=4000, metric="spearman")
+    found = results(scored, 5, bootstrap=4000, metric="spearman")
     assert found["filter", "spearman"]["value"] == pytest.approx(0.790, abs=5e-4)
     gap = found["filter - attested", "spearman"]
     assert (gap["low"], gap["high"]) == pytest.approx((-0.05, 0.22), abs=0.02)
