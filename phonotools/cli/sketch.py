@@ -16,9 +16,9 @@ def sketch(
         choice("table|cmudict|wikipron|cldf|dictionary", "The input's format.", "--from"),
     ] = None,
     clean: Annotated[
-        bool,
-        Option("--clean/--no-clean", help="Whether to clean the words first, as pt-read does."),
-    ] = True,
+        bool | None,
+        Option("--clean/--no-clean", help="Clean the words first; by default, if IPA or ARPABET."),
+    ] = None,
     form: Form = None,
     features: Features = None,
     vowels: Vowels = None,

@@ -47,7 +47,7 @@ def text_of(sketch, title):
         ("Codas", "| n | 7"),
         ("Medial clusters", "| s t |"),
         ("Stress", "main stress falls on the penult in 100%."),
-        ("Long-distance restrictions: vowels", "So they agree in [back]."),
+        ("Long-distance restrictions: vowels", "So they tend to agree in [back]."),
         ("Long-distance restrictions: vowels", "In all, 0% of the words break one"),
         ("Local bans", "*[+syllabic] [+syllabic]"),
     ],

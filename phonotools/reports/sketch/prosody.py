@@ -1,6 +1,6 @@
 """The sections on stress and tone, from each word's pattern on those tiers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
@@ -20,6 +20,7 @@ from phonotools.reports.text.document import Block, Section
 
 UNMARKED, MAIN = "0", "1"
 LONGEST, MOST_PATTERNS = 4, 4
+ENOUGH_WORDS, USUAL = 50, 2 / 3
 RARE_TONE = 0.005  # of the syllables
 _PLACES = {"the first syllable": 0, "the antepenult": -3, "the penult": -2, "the last syllable": -1}
 STRAYS = 0.05  # so few words with marks, or without them, are oversights
@@ -38,41 +39,43 @@ def describe(words: Pipeline, tier: str, cite: Citations) -> Section | None:
     if marked < (1 - STRAYS) * total:
         share = percent(marked, total)
         blocks.append(f"Only {share} of the words mark {tier}, and these figures are of those.")
-    blocks += [_stress(rows) if tier == "stress" else _tones(rows), _patterns(rows, cite)]
-    return Section(tier.capitalize(), blocks, counted.text, counted.result)
+    statement, gist = _stress(rows) if tier == "stress" else _tones(rows)
+    blocks += [statement, _patterns(rows, cite)]
+    return Section(tier.capitalize(), blocks, counted.text, counted.result, gist)
 
 
-def _stress(rows: Sequence[Row]) -> str:
-    """Only long words tell the places apart."""
+def _stress(rows: Sequence[Row]) -> tuple[str, str]:
+    """Where main stress falls, in a sentence and in a clause. Only long words tell places apart."""
     key = "In a pattern, 1 is main stress, 2 secondary stress and 0 none."
     for shortest in (4, 3, 2):
         long = [row for row in rows if size_of(row) >= shortest]
-        if (total := sum(row["observed"] for row in long)) >= 50:
+        if (total := sum(row["observed"] for row in long)) >= ENOUGH_WORDS:
             break
-    if not total:
-        return key
     counts = {
         name: sum(row["observed"] for row in long if row["symbols"][place] == MAIN)
         for name, place in _PLACES.items()
         if place >= -shortest
     }
-    places = sorted(filter(counts.__getitem__, counts), key=lambda name: -counts[name])
+    if not (places := _commonest_first(counts, least=1)):
+        return key, ""
     found = joined([f"on {name} in {percent(counts[name], total)}" for name in places])
-    return (
-        f"In words of {shortest} syllables or more, main stress falls {found or 'elsewhere'}. {key}"
-    )
+    is_usual = counts[places[0]] > USUAL * total
+    gist = f"stress is mostly on {places[0]}" if is_usual else "stress has no one usual place"
+    return f"In words of {shortest} syllables or more, main stress falls {found}. {key}", gist
 
 
-def _tones(rows: Sequence[Row]) -> str:
+def _tones(rows: Sequence[Row]) -> tuple[str, str]:
     counts = totals((tone, row["observed"]) for row in rows for tone in row["symbols"])
-    least = sum(counts.values()) * RARE_TONE
-    common = sorted((tone for tone in counts if counts[tone] >= least), key=lambda t: -counts[t])
+    common = _commonest_first(counts, least=RARE_TONE * sum(counts.values()))
     named = {"unmarked, here 0" if tone == UNMARKED else tone: counts[tone] for tone in common}
-    if rest := [tone for tone in counts if tone not in common]:
-        named[f"a rarer one, such as {max(rest, key=counts.__getitem__)}"] = sum(
-            counts[tone] for tone in rest
-        )
-    return f"A syllable's tone is {shares(named, 'or')}."
+    if rest := {tone: counts[tone] for tone in counts if tone not in common}:
+        named[f"a rarer one, such as {_commonest_first(rest)[0]}"] = sum(rest.values())
+    marks = [tone for tone in common if tone != UNMARKED]
+    return f"A syllable's tone is {shares(named, 'or')}.", f"tone is written {joined(marks, 'or')}"
+
+
+def _commonest_first(counts: Mapping[str, float], least: float = 0) -> list[str]:
+    return sorted((each for each in counts if counts[each] >= least), key=lambda x: -counts[x])
 
 
 def _patterns(rows: Sequence[Row], cite: Citations) -> pa.Table:

@@ -49,7 +49,8 @@ def inventory(
         blocks += _chart(labels, notation, rows, columns)
     if offglides:
         blocks.append(f"Non-syllabic, as in diphthongs: {', '.join(offglides)}.")
-    return Section("Inventory", blocks, counted.text, counted.result)
+    sizes = plural(len({*consonants} - rare), "consonant"), plural(len({*vowels} - rare), "vowel")
+    return Section("Inventory", blocks, counted.text, counted.result, " and ".join(sizes))
 
 
 def _summary(kind: str, counts: Mapping[str, float], rare: set[str]) -> str:

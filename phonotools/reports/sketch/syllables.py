@@ -51,7 +51,7 @@ def shapes(words: Pipeline, cite: Citations) -> Section:
     blocks: list[Block] = [summary, pa.Table.from_pylist(lines)]
     if rest := rows[MOST_SHAPES:]:
         blocks.append(f"Also: {with_counts(rest, 'observed', MOST_SHAPES)}.")
-    return Section("Syllables", blocks, counted.text, counted.result)
+    return Section("Syllables", blocks, counted.text, counted.result, f"syllables are {template}")
 
 
 def _slots(sizes: dict[int, float], symbol: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The sketch as a whole: reading the words, and putting the sections in order."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from phonotools.messages import DataError, UsageError, log, plural
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.articulation import HEIGHTS, articulation
 from phonotools.phonology.features.charts import FeatureOption, find_notation, load_features
+from phonotools.phonology.features.table import Features
 from phonotools.phonology.prosody import written_prosody
 from phonotools.phonology.tiers import PREFIX, parse_vowels
 from phonotools.reports.report import Document
@@ -42,7 +44,7 @@ def sketch(
     format: str = "table",
     *,
     form: str | int | None = None,
-    clean: bool = True,
+    clean: bool | None = None,
     features: FeatureOption = None,
     vowels: Iterable[str] | None = None,
     sep: str | None = None,
@@ -53,12 +55,15 @@ def sketch(
 ) -> Sketch:
     """Describe the phonotactics of a word list, or of a dictionary in one of `read`'s formats.
 
-    The words are cleaned first, as by `read`, unless `clean` is false. Each counts once.
+    The words are cleaned first, as by `read`, unless they are in a notation of the user's own,
+    with `features` or `vowels`; `clean` overrides this.
     """
     if features is not None and vowels is not None:
         raise UsageError("--vowels stands in for --features; drop one of them")
     listed = None if vowels is None else " ".join(parse_vowels(vowels))
     notation = _given(features=load_features(features), vowels=listed)
+    if clean is None:  # cleaning would leave out whatever the built-in charts do not know
+        clean = vowels is None and not isinstance(notation.get("features"), Features)
     reading = _given(
         format=None if format == "table" else format, form=form, sep=sep, header=header,
         encoding=encoding, decimal=decimal, segmented=segmented or None, clean=clean or None,
@@ -70,7 +75,7 @@ def sketch(
         raise DataError("there are no words to describe; check the input")
     if any(name.startswith(PREFIX) for name in lexicon.result.column_names):
         raise DataError("a sketch finds its own tiers; give the words without pt-tier's columns")
-    with _quietly():
+    with _as_one_step(path if is_named else None):
         sections = _sections(lexicon)
     title = f"The phonotactics of {Path(path).name}" if is_named else "A sketch of the phonotactics"
     return Sketch(list(_opening(len(lexicon.result), is_named, sections)), sections, title)
@@ -101,10 +106,11 @@ def _sections(marked: Pipeline) -> list[Section]:
 
 
 def _opening(size: int, is_named: bool, sections: Sequence[Section]) -> Iterator[str]:
+    yield f"In brief: {'; '.join(section.gist for section in sections if section.gist)}."
     yield (
-        f"This describes {plural(size, 'word')} as they are transcribed, loans and names "
-        "included. A sequence is illicit if it is too rare for chance to explain, marginal if it "
-        "is too rare to judge, and otherwise licit. Each section ends with the commands that give "
+        f"This describes {plural(size, 'word')} as they are transcribed, with any allophones, "
+        "loans and names. A sequence is illicit if it is rarer than chance can explain, marginal "
+        "if there is too little to judge by, and otherwise licit. Each section ends with the commands that give "
         "its full table" + ("." if is_named else f"; they call the input {UNNAMED}.")
     )
     if {"Stress", "Tone"}.isdisjoint(section.title for section in sections):
@@ -121,14 +127,20 @@ def _given(**options: Any) -> dict[str, Any]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """The steps would each remark on the same words, and the sketch says what matters itself."""
+def _as_one_step(source: str | None) -> Iterator[None]:
+    """Let the steps give each warning once, and no notes. Their line numbers are not the file's."""
+    said = set()
 
-    def nothing(record: object) -> bool:
-        return False
+    def is_new_warning(record: logging.LogRecord) -> bool:
+        message = record.getMessage()
+        is_new = message not in said and not message.startswith("none:")  # the sketch says so
+        said.add(message)
+        return is_new and record.levelno >= logging.WARNING
 
-    log.addFilter(nothing)
+    log.addFilter(is_new_warning)
     try:
         yield
+    except DataError as error:
+        raise DataError(error.message, source) from None
     finally:
-        log.removeFilter(nothing)
+        log.removeFilter(is_new_warning)

@@ -12,6 +12,7 @@ from phonotools.reports.text.tables import LATEX_ADVICE, Style, escape, format_t
 
 TIE = "\u00a0"  # a space at which prose is not broken
 WIDTH = 96
+_TIED, _UNBROKEN = re.compile(f"[^ ]*{TIE}[^ ]*"), r"<span>\g<0></span>"  # also at a slash
 
 _CSS = """
 :root { color-scheme: light dark; --ink: #1f4e79; --rule: #8885; --shade: #8881; }
@@ -23,11 +24,13 @@ h2 { font-size: 1.25em; margin-top: 2em; border-bottom: 1px solid var(--rule); b
 table { display: block; width: fit-content; max-width: 100%; overflow-x: auto; margin: 1em 0;
   border-collapse: collapse; font-size: 0.9em; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.15em 0.7em; text-align: left; vertical-align: baseline; }
+p span { white-space: nowrap; }
 th { border-bottom: 1px solid; }
 tbody tr:nth-child(even) { background: var(--shade); }
 .chart th, .chart td { border: 1px solid var(--rule); padding: 0.25em 0.4em; text-align: center; }
 .chart th, .chart td:first-child { font: 0.75em sans-serif; vertical-align: middle; }
 .chart td:first-child { text-align: right; }
+.chart td + td { word-spacing: 0.3em; }
 .chart tbody tr { background: none; }
 pre { font-size: 0.72em; white-space: pre-wrap; padding: 0.6em 0.9em; background: var(--shade);
   border-left: 3px solid var(--rule); }
@@ -63,6 +66,7 @@ class Section:
     blocks: Sequence[Block]
     pipeline: str = ""
     table: pa.Table | None = None
+    gist: str = ""  # a clause for the summary of the whole
 
 
 def format_document(
@@ -106,7 +110,7 @@ def _block(block: Block, style: Style) -> str:
         text = escape(block, style)
         if style == "text":
             return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
-        return f"<p>{text}</p>" if style == "html" else text
+        return f"<p>{_TIED.sub(_UNBROKEN, text)}</p>" if style == "html" else text
     table = format_table(block.cells if isinstance(block, Chart) else block, style)
     if style == "html" and isinstance(block, Chart):
         return table.replace("<table>", '<table class="chart">', 1)

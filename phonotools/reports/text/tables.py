@@ -16,7 +16,9 @@ Style = Literal["text", "markdown", "latex", "html"]
 STYLES = get_args(Style)
 MAX_ROWS = 5000
 
-_NUMBER = re.compile(r"\(?[-+<]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)\)?|NA|", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"\(?[-+<]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)[%)]?|under\s0\.1%|NA|", re.IGNORECASE
+)
 # An underscore inside a word, as in a column's name, is not emphasis.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~^]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
