@@ -50,5 +50,5 @@ def differences(observed: Floats, exposure: Floats) -> Floats:
     others, share = observed.sum(axis=0) - observed, ratio(exposure, exposure.sum(axis=0))
     at_least = np.where(observed > 0, betainc(observed, others + 1, share), 1)
     at_most = np.where(others > 0, betainc(others, observed + 1, 1 - share), 1)
-    p = np.minimum(2 * np.minimum(at_least, at_most), 1)
+    p = np.clip(2 * np.minimum(at_least, at_most), 1e-300, 1)  # a p-value is never 0
     return np.where((share > 0) & (share < 1), p, np.nan)

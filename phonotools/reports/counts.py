@@ -152,7 +152,7 @@ def _one_tier(rows: pa.Table, name: str) -> pa.Table:
 
 
 def _side_by_side(rows: pa.Table) -> pa.Table:
-    """A row for each factor, with each group's count and ratio, and the least of their p-values."""
+    """A row for each factor, with each group's count and what `p` compares, and the least `p`."""
     if not {"group", "p"} <= set(rows.column_names):
         return rows
     keys = [name for name in ("tier", "part", "factor") if name in rows.column_names]
@@ -160,10 +160,14 @@ def _side_by_side(rows: pa.Table) -> pa.Table:
     first = next(iter(groups.values())).select(keys)
     if not all(each.select(keys).equals(first) for each in groups.values()):
         return rows  # some were cut out
-    table = first
+    table, is_by_share = first, "part" in keys or Corpus.of(first["factor"]).lengths.max() == 1
     for group, each in groups.items():
-        for name in ("observed", "ratio"):
-            table = table.append_column(f"{name}:{group}", each[name])
+        observed = to_numpy(each["observed"])
+        table = table.append_column(f"observed:{group}", each["observed"])
+        if is_by_share:
+            table = table.append_column(f"share:{group}", [observed / max(observed.sum(), 1e-300)])
+        else:
+            table = table.append_column(f"ratio:{group}", each["ratio"])
     return table.append_column("p", pc.min_element_wise(*(each["p"] for each in groups.values())))
 
 

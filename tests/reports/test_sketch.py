@@ -111,6 +111,12 @@ def test_a_notation_of_ones_own():
     assert "No word begins with RR, n." in text
 
 
+def test_the_umlauts_of_a_spelling_are_front_vowels():
+    spelling = str.maketrans({"e": "ä", "y": "ö", "ɯ": "o", "ɾ": "r", "ˈ": None})
+    text = text_of(pt.sketch([word.translate(spelling) for word in invented(600)]), "Long")
+    assert "agree in [back]." in text
+
+
 def marked_up():
     return pt.sketch({"form": ["p a t a"], "spelling": ["<script>&$%_|\\"]})
 

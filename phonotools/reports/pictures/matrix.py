@@ -85,7 +85,9 @@ def _draw_values(canvas: Canvas, pairs: Pairs, quantity: str) -> None:
         _write_values(axes, values, doubtful, ramp(norm(np.nan_to_num(values))))
     else:
         down, across = np.nonzero(doubtful)
-        axes.plot(across + 0.5, down + 0.5, ".", color=INK, markersize=1.5, mew=0)
+        axes.plot(
+            across + 0.5, down + 0.5, "o", mfc="white", mec=INK, mew=0.25, ms=_cell(pairs) * 72 / 4
+        )
     if quantity == "ratio" and "low" in pairs.values:
         sign = "Parentheses" if has_room else "Dots"
         notes.append(f"{sign} mark a ratio whose 95% interval holds 1.")

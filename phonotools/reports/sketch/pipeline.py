@@ -17,7 +17,7 @@ from phonotools.streams.columns import locate
 from phonotools.streams.stream import Stream
 from phonotools.tier_search.finding import add_tiers, rank_tiers
 
-_FLAGS = {"k": "-k", "format": "--from"}
+_FLAGS = {"k": "-k", "format": "--from", "rename": "--map"}
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Pipeline:
         text = _command("pt-read", options, name)
         return cls(text, read_words(words, **options).collect().table, notation)
 
-    def without(self, marks: str) -> "Pipeline":
-        return self._then("pt-read", read_words, strip=marks)
+    def reread(self, **options: Any) -> "Pipeline":
+        return self._then("pt-read", read_words, **options)
 
     def tier(self, spec: str) -> "Pipeline":
         """A list of segments, and the whole word, are the same in any notation."""

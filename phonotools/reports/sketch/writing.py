@@ -8,10 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from phonotools.messages import DataError, UsageError, log, plural
+from phonotools.messages import DataError, UsageError, log, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.articulation import HEIGHTS, articulation
-from phonotools.phonology.features.charts import FeatureOption, find_notation, load_features
+from phonotools.phonology.features.charts import (
+    UMLAUTS,
+    FeatureOption,
+    find_notation,
+    load_features,
+    umlaut_advice,
+)
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.prosody import written_prosody
 from phonotools.phonology.tiers import PREFIX, parse_vowels
@@ -25,6 +31,8 @@ from phonotools.streams.reader import Tabular
 
 FEW_WORDS = 1000
 UNNAMED = "words.tsv"
+# Finding no tier is a result here, and the empty onset needs no status.
+_EXPECTED = ("none:", "no score for")
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,12 @@ def sketch(
         raise DataError("there are no words to describe; check the input")
     if any(name.startswith(PREFIX) for name in lexicon.result.column_names):
         raise DataError("a sketch finds its own tiers; give the words without pt-tier's columns")
+    segments = Corpus.of(lexicon.result["form"]).segments
+    if features is None and umlaut_advice(segments):
+        umlauts = [each for each in UMLAUTS if each in "".join(segments)]
+        renaming = ",".join(f"{each}={UMLAUTS[each]}" for each in umlauts)
+        warn(f"these words look like a spelling, so they are read with --map {renaming}")
+        lexicon = lexicon.reread(rename=renaming)
     with _as_one_step(path if is_named else None):
         sections = _sections(lexicon)
     title = f"The phonotactics of {Path(path).name}" if is_named else "A sketch of the phonotactics"
@@ -83,7 +97,7 @@ def sketch(
 
 def _sections(marked: Pipeline) -> list[Section]:
     prosodic = sorted(written_prosody(Corpus.of(marked.result["form"])))
-    words = marked.without("stress,tone") if prosodic else marked
+    words = marked.reread(strip="stress,tone") if prosodic else marked
     consonants, vowels = (words.segments(each) for each in ("consonants", "vowels"))
     if not vowels:
         raise DataError("no word has a vowel; name them with --vowels")
@@ -133,7 +147,7 @@ def _as_one_step(source: str | None) -> Iterator[None]:
 
     def is_new_warning(record: logging.LogRecord) -> bool:
         message = record.getMessage()
-        is_new = message not in said and not message.startswith("none:")  # the sketch says so
+        is_new = message not in said and not message.startswith(_EXPECTED)
         said.add(message)
         return is_new and record.levelno >= logging.WARNING
 
