@@ -124,8 +124,9 @@ def _opening(size: int, is_named: bool, sections: Sequence[Section]) -> Iterator
     yield (
         f"This describes {plural(size, 'word')} as they are transcribed, with any allophones, "
         "loans and names. A sequence is illicit if it is rarer than chance can explain, marginal "
-        "if there is too little to judge by, and otherwise licit. Each section ends with the commands that give "
-        "its full table" + ("." if is_named else f"; they call the input {UNNAMED}.")
+        "if there is too little to judge by, and otherwise licit. Each section ends with the "
+        "commands that give its full table."
+        + ("" if is_named else f" They call the input {UNNAMED}.")
     )
     if {"Stress", "Tone"}.isdisjoint(section.title for section in sections):
         yield "The transcriptions mark neither stress nor tone, so nothing is said of them."
