@@ -70,7 +70,9 @@ def _rows(
         # The edges count as evidence even where they are not listed: a segment that often begins
         # a tier and never follows another is banned there.
         factors = Factors.of(counts, listed, is_vowel)
-        harmony = disharmonic(counts) if may_agree and length == 2 else np.zeros_like(listed)
+        harmony = np.zeros_like(listed)
+        if may_agree and length == 2:
+            harmony = disharmonic(counts, words.segments)
         bans = [factors.gaps(words.counts.sum()), factors.exceptional(), harmony[listed]]
         reasons = np.select([*bans, factors.observed < FEW], range(4), 4)
         allowed = listed.copy()
