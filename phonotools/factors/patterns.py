@@ -9,12 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.agreement import cases
-from phonotools.factors.syntax import END as END
-from phonotools.factors.syntax import START as START
-from phonotools.factors.syntax import escape as escape
-from phonotools.factors.syntax import factor_texts as factor_texts
-from phonotools.factors.syntax import factor_tokens as factor_tokens
 from phonotools.factors.syntax import (
+    END,
+    START,
+    factor_tokens,
     has_variables,
     is_bundle,
     is_featural,
@@ -22,9 +20,6 @@ from phonotools.factors.syntax import (
     parse_bundle,
     rows_with,
 )
-from phonotools.factors.syntax import is_literal as is_literal
-from phonotools.factors.syntax import spell as spell
-from phonotools.factors.syntax import unescape as unescape
 from phonotools.factors.windows import EDGE, MAX_K, codes_of, symbols_of
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.features.table import Features

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from phonotools.factors.patterns import escape, spell
+from phonotools.factors.syntax import escape, spell
 from phonotools.factors.windows import EDGE
 from phonotools.messages import UsageError, note, plural
 from phonotools.phonology.features.classes import Classes, natural_classes

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.covers import spellable
-from phonotools.factors.patterns import escape, factor_texts
+from phonotools.factors.syntax import escape, factor_texts
 from phonotools.factors.windows import EDGE, occurrences
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, rounded
 from phonotools.learners.gaps.chance import FEW, Factors, by_chance

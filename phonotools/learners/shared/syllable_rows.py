@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import escape
+from phonotools.factors.syntax import escape
 from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar, rounded
 from phonotools.learners.declaration import Traits
 from phonotools.learners.shared.lexicon import Lexicon

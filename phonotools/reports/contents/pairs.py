@@ -7,7 +7,8 @@ from typing import cast
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.patterns import END, START, Patterns, escape, is_literal
+from phonotools.factors.patterns import Patterns
+from phonotools.factors.syntax import END, START, escape, is_literal
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, MARGINAL_COST, Grammar
 from phonotools.grammars.kinds.patterned import PatternRules
 from phonotools.messages import DataError, UsageError
