@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from scipy.special import pdtr
 
 from phonotools.factors.syntax import escape, spell
 from phonotools.factors.terms import Terms, check_max_features
 from phonotools.grammars.binding import bind
-from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar, rounded
+from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
 from phonotools.messages import DataError
 from phonotools.phonology.features.charts import (
     FeatureOption,
@@ -31,6 +32,7 @@ from phonotools.streams.arrays import Floats, to_numpy
 MAX_FEATURES, MOST_CONSTRAINTS = 3, 12
 PER_FEATURE = 0.75  # each feature in a constraint leaves it this share of its worth
 LEAST_SHARE = 1 / 40  # of all that is banned: a constraint that adds less is a detail
+CLEAR, LUCK = 2 / 3, 1 / 1000  # a ban is stated if its O/E is under CLEAR, beyond this much luck
 _SHORTLIST = 200
 # These only tell neighbouring letters of a chart apart, which a segment's own name does better.
 _FINE = ("is_", "glide_", "tone_", "reduced", "central", "labiodental", "tap", "trill")
@@ -96,6 +98,8 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
     # its occurrences besides. A marginal pair is too rare to speak either way.
     worth = expected * banned - (expected + 2 * observed) * licit
     least = LEAST_SHARE * (expected * banned).sum()
+    # In short words most neighbours are edges, and every pair of segments seems rare.
+    usual = observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1)
     texts = _texts(terms, tier)
     for _ in range(MOST_CONSTRAINTS):
         pattern = _best(terms, worth)
@@ -103,21 +107,19 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
         if worth[cells].sum() <= least:
             return
         worth[cells] = np.minimum(worth[cells], 0)
+        seen, due = observed[cells].sum(), expected[cells].sum()
+        if pdtr(seen, CLEAR * due * (usual if pattern.all() else 1)) > LUCK:
+            continue
         escaping = np.zeros_like(licit)
         escaping[cells] = licit[cells]
         pairs = np.argwhere(escaping)[np.argsort(-observed[escaping], kind="stable")]
-        seen, due = observed[cells].sum(), expected[cells].sum()
         yield {
             "tier": tier.name,
             "factor": spell(pattern[None], texts)[0].as_py(),
             "status": ILLICIT,
-            **dict(
-                zip(
-                    ("observed", "expected", "ratio"),
-                    rounded(np.array([seen, due, seen / due])),
-                    strict=True,
-                )
-            ),
+            "observed": round(seen, 6),
+            "expected": round(due, 6),
+            "ratio": round(seen / due, 6),
             "except": "; ".join(spell(pairs, list(map(escape, tier.members))).to_pylist()),
         }
 

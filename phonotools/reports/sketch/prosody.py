@@ -71,7 +71,10 @@ def _tones(rows: Sequence[Row]) -> tuple[str, str]:
     if rest := {tone: counts[tone] for tone in counts if tone not in common}:
         named[f"a rarer one, such as {_commonest_first(rest)[0]}"] = sum(rest.values())
     marks = [tone for tone in common if tone != UNMARKED]
-    return f"A syllable's tone is {shares(named, 'or')}.", f"tone is written {joined(marks, 'or')}"
+    return (
+        f"A syllable's tone is {shares(named, 'or')}.",
+        f"tone or accent is written {joined(marks, 'or')}",
+    )
 
 
 def _commonest_first(counts: Mapping[str, float], least: float = 0) -> list[str]:
