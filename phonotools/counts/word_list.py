@@ -1,13 +1,15 @@
 """The words to be counted: each distinct one once in each group, with its count."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.counts.examples import best_first, spelling_column
-from phonotools.messages import DataError, UsageError
+from phonotools.messages import DataError, UsageError, listing, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import PREFIX, TierSpec
 from phonotools.phonology.weights import Weighing
@@ -91,13 +93,11 @@ def read_word_list(
         columns = {name: texts(table[at]) for name, at in places.items() if at is not None}
         return pa.table(columns | {"count": counts})
 
-    rows = pa.concat_tables(_merged(batch.table) for batch in map_words(stream, needed))
-    rows = _merged(rows)
+    rows = map_words(stream, needed).collect().table
+    rows = _merged(rows if group is None else _grouped(rows))
     if not len(rows):
         raise DataError("there are no words to count; check the input", stream.source)
-    groups, group_of_word = distinct(
-        rows["group"] if group is not None else pa.repeat("", len(rows))
-    )
+    groups, group_of_word = distinct(pa.repeat("", len(rows)) if group is None else rows["group"])
     if group is not None and not 2 <= len(groups) <= MAX_GROUPS:
         raise DataError(
             f"--group needs 2 to {MAX_GROUPS} groups, and its column has {len(groups):,}; check it",
@@ -111,6 +111,21 @@ def read_word_list(
         group_of_word.astype(np.int64),
         flat(rows["spelling"]) if "spelling" in rows.column_names else None,
     )
+
+
+def _grouped(rows: pa.Table) -> pa.Table:
+    """The rows that have a group, with its label tidied."""
+    written, places = distinct(rows["group"])
+    labels = [normalize("NFC", each.strip()) for each in written.to_pylist()]
+    bare = {each: normalize("NFKC", each).casefold().rstrip(".") for each in labels}
+    times = Counter(bare.values())
+    if alike := [each for each in bare if times[bare[each]] > 1]:
+        warn(f"the groups {listing(alike, 6, ', ')} are counted apart; respell any that are one")
+    tidy = pa.array(labels, pa.string()).take(places)
+    blank = to_numpy(tidy) == ""
+    if blank.any():
+        warn(f"left out {plural(blank.sum(), 'row')} with no group")
+    return rows.set_column(rows.column_names.index("group"), "group", tidy).filter(~blank)
 
 
 def _merged(rows: pa.Table) -> pa.Table:

@@ -154,6 +154,13 @@ def test_groups_are_counted_apart_and_compared_by_a_binomial_test():
         assert [a["p"], b["p"]] == pytest.approx([p, p], rel=1e-5)
 
 
+def test_labels_of_groups_are_tidied_and_doubted(caplog):
+    words = {"form": ["p"] * 5, "age": ["é", " e\u0301 ", "É", "new", ""]}
+    assert pt.count(words, k=1, group="age")["observed"].to_pylist() == [2, 1, 1]
+    assert "é, É are counted apart" in caplog.text
+    assert "1 row with no group" in caplog.text
+
+
 def test_single_segments_are_compared_by_their_shares():
     words = {"form": ["p", "t", "p", "t"], "count": [10, 0.0, 0, 10], "age": list("aabb")}
     assert pt.count(words, k=1, group="age")["p"].to_pylist() == pytest.approx([2 / 2**10] * 4)

@@ -237,6 +237,15 @@ def test_a_constraint_has_its_members():
     assert "members" not in str(show(grammar, "rows"))
 
 
+def test_a_tested_constraint_has_its_p_value_and_no_baseline(tmp_path):
+    words = pt.tier(EXAMPLES / "turkish.txt", "vowels")
+    grammar = pt.learn(words, "maxent", constraints=["{a e} {o ø}"])
+    pt.write_grammar(grammar, tmp_path / "g.tsv")
+    *_, row, _, baseline = str(show(tmp_path / "g.tsv")).splitlines()
+    assert f"{float(grammar.rows['p'][0].as_py()):.3g}" in row.split()
+    assert baseline.startswith("over a baseline of 8 rows")
+
+
 def test_the_feature_table_can_be_edited_and_given_back(sh):
     sh("pt-show --view features > f.tsv", "p a t\nk i\n")
     result = sh("sed 's/^k/q/' f.tsv > g.tsv; pt-tier dorsals --features g.tsv", "p a q\n")
@@ -254,7 +263,7 @@ def test_an_ending_chooses_the_format_and_never_lies(name, start, tmp_path):
 
 
 def test_repeated_forms_are_the_items_that_pt_eval_counts():
-    for options in ({}, {"by": "kind"}):
+    for options in ({}, {"by": "row"}):
         counted = evaluate(RATED, "rating", **options)["n"][0].as_py()
         assert len(show(RATED, gold="rating", **options).table()) == counted
 

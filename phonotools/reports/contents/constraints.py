@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.patterns import Patterns
-from phonotools.factors.syntax import factor_tokens, is_bundle
+from phonotools.factors.syntax import factor_tokens, has_variables, is_bundle
 from phonotools.grammars.grammar import Grammar
 from phonotools.streams.arrays import Mask, to_numpy
 
@@ -28,11 +28,16 @@ def members_of(grammar: Grammar) -> pa.Array:
         table = tier.features or grammar.features
         patterns = Patterns(rows["factor"].filter(own), tier.members, table)
         classes = [
-            [_members(fits[1:], tier.members) if is_bundle(token) else token]
+            [_members(fits[1:], tier.members) if _is_fixed_class(token) else token]
             for token, fits in zip(patterns.tokens.segments, patterns.members, strict=True)
         ]
         cells[own] = patterns.tokens.substitute(classes).strings.to_pylist()
     return pa.array(cells, pa.string())
+
+
+def _is_fixed_class(token: str) -> bool:
+    """What [αback] stands for depends on its partner, so it is left as it is."""
+    return is_bundle(token) and not has_variables(token)
 
 
 def _members(fits: Mask, segments: Sequence[str]) -> str:
