@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any, TypeVar, overload
+from typing import Any, ParamSpec, Protocol, TypeVar, overload
 
 import pyarrow as pa
 
@@ -31,7 +31,8 @@ from phonotools.syllables.syllabification import add_syllables
 from phonotools.tier_search.finding import add_tiers
 from phonotools.tier_search.finding import rank_tiers as _rank_tiers
 
-R = TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
 
 _READING = {
     name: each
@@ -40,10 +41,27 @@ _READING = {
 }
 
 
+class _Offered(Protocol[P, R]):
+    """What a type checker sees. It cannot add keywords to `P`, so each of reading stands apart."""
+
+    @overload
+    def __call__(self, *arguments: P.args, **options: P.kwargs) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, sep: str | None, **options: Any) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, header: bool | None, **options: Any) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, encoding: str | None, **options: Any) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, decimal: str | None, **options: Any) -> R: ...
+    @overload
+    def __call__(self, *arguments: Any, segmented: bool, **options: Any) -> R: ...
+
+
 @overload
-def _offer(name: str, function: Callable[..., Stream], *tables: str) -> Callable[..., pa.Table]: ...
+def _offer(name: str, function: Callable[P, Stream], *tables: str) -> _Offered[P, pa.Table]: ...
 @overload
-def _offer(name: str, function: Callable[..., R], *tables: str) -> Callable[..., R]: ...
+def _offer(name: str, function: Callable[P, R], *tables: str) -> _Offered[P, R]: ...
 def _offer(name: str, function: Callable[..., Any], *tables: str) -> Any:
     """A library function as users get it: with the options of reading, and no streams.
 

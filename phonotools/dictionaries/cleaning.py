@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from phonotools.dictionaries.rewriting import STRIPPERS, Rewriter
 from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached, with_ties
 from phonotools.dictionaries.transcriptions import without_invisibles
-from phonotools.messages import listing, note, plural, warn
+from phonotools.messages import DataError, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features import ipa
 from phonotools.phonology.features.charts import features_for
 from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
 from phonotools.phonology.words import with_forms
@@ -24,6 +25,7 @@ KEPT = ""
 NOISES = ("spn", "sil", "nsn", "SPN", "SIL", "NSN")  # the entries of speech recognisers
 # If unknown letters spoil over this share of the words, and this many, the file is not in IPA.
 MAX_UNKNOWN_SHARE, MAX_UNKNOWN_WORDS = 0.25, 10
+MIN_TONED_SHARE = 0.01  # of the words; fewer have only stray accents
 
 
 def unclassified(segments: tuple[str, ...]) -> list[str]:
@@ -32,8 +34,8 @@ def unclassified(segments: tuple[str, ...]) -> list[str]:
 
 
 def default_min_count(words: int) -> float:
-    """Slips recur as a lexicon grows, but slowly: 1 up to 400 words, 5 at 10,000, 16 at 100,000."""
-    return float(np.sqrt(words) / 20)
+    """Slips recur as a lexicon grows, but slowly: 1 at 400 words, 9 at 10,000, 31 at 100,000."""
+    return float(np.sqrt(words) / 10 - 1)
 
 
 def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
@@ -56,6 +58,7 @@ def sifted(
     words: Stream,
     spelt: int | None,
     named: list[str],
+    split_as_ipa: bool,
     clean: bool,
     min_count: int | None,
     left_out: bool,
@@ -67,7 +70,7 @@ def sifted(
     whole = words.collect()
     sifting = _Sifting(whole, _spellings(whole, spelt))
     if clean:
-        sifting.clean(named, min_count)
+        sifting.clean(named, split_as_ipa, min_count)
     else:
         sifting.leave_out_rare(min_count or 0)
     sifting.report("--clean" if clean else "--min-count")
@@ -91,10 +94,12 @@ class _Sifting:
         self._reasons: NDArray[np.object_] = np.full(len(self._forms), KEPT, object)
         self._strays: dict[str, list[str]] = {}
 
-    def clean(self, named: list[str], min_count: int | None) -> None:
+    def clean(self, named: list[str], split_as_ipa: bool, min_count: int | None) -> None:
         """Keep the first sound pronunciation of each word, unless an earlier word has it."""
         self._leave_out_non_words()
-        self._leave_out_unknown(named)
+        self._leave_out_unknown(named, split_as_ipa)
+        if min_count is None:
+            self._leave_out_stray_tones(named)
         candidates = self._reasons.copy()
         while True:  # a word's next variant steps in, and other segments may then be rare
             self._leave_out_later(self._word, "variant")
@@ -169,20 +174,30 @@ class _Sifting:
         )
         self._forms = forms.keep_tokens(~self._marked(WORD, MORPHEME, LINK))
 
-    def _leave_out_unknown(self, named: list[str]) -> None:
+    def _leave_out_unknown(self, named: list[str], split_as_ipa: bool) -> None:
         unknown = unclassified(self._forms.used_segments(self._kept[self._forms.word_of_token]))
         unknown = [each for each in unknown if each not in named]
         lettered = [each for each in unknown if any(map(str.isalnum, each))]
         is_spoilt = self._rows_with(self._forms.tokens_in(lettered))
         words = len(set(self._word.tolist()))
         lost = words - len(set(self._word[~is_spoilt].tolist()))
-        if lost > max(MAX_UNKNOWN_SHARE * words, MAX_UNKNOWN_WORDS):
-            warn(
-                f"too many words have segments that are not IPA ({listing(unknown, 12)}), so they "
-                "are kept; see --notation and --map"
-            )
-        else:
+        if lost <= max(MAX_UNKNOWN_SHARE * words, MAX_UNKNOWN_WORDS):
             self._leave_out_strays(unknown, "unknown symbol")
+            return
+        problem = f"too many words have segments that are not IPA ({listing(unknown, 12)})"
+        if split_as_ipa:
+            remedy = "give their --notation, rename with --map, or use --segment chars"
+            raise DataError(f"{problem}; {remedy}", self._batch.source)
+        warn(f"{problem}, so they are kept; see --notation and --map")
+
+    def _leave_out_stray_tones(self, named: list[str]) -> None:
+        """Where hardly a word has a tone, an accent is someone's way of writing stress."""
+        toned = [
+            each for each in self._forms.segments if set(ipa.respell(each)) & set(ipa.TONE_MARKS)
+        ]
+        toned = [each for each in toned if ipa.features_of(each) is not None and each not in named]
+        if self._rows_with(self._forms.tokens_in(toned)).sum() < MIN_TONED_SHARE * len(self._forms):
+            self._leave_out_strays(toned, "rare segment")
 
     def _rare(self, least: float) -> list[str]:
         """The segments and tones that the kept rows have, but fewer than `least` times.
@@ -198,4 +213,5 @@ class _Sifting:
         _, places = distinct(pa.array(sounds, pa.string()))
         is_rare = (counts > 0) & (np.bincount(places, counts)[places] < least)
         rare = (forms.segments[code] for code in np.flatnonzero(is_rare))
-        return [each for each in rare if self._marks.get(each, TONE) == TONE]
+        # A lone ' may be a slip for anything, and the other marks are no segments.
+        return [each for each in rare if each == "'" or self._marks.get(each, TONE) == TONE]

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, note, shorten
-from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, is_long, is_segment
+from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, TOTALS, is_long, is_segment
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import is_number, is_number_or_missing
 from phonotools.streams.reader import open_rows
 from phonotools.streams.sources import FilePath, Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
-_HEADINGS = {*FORM_NAMES, *OTHER_HEADINGS, "count", "freq", "frequency", "phones", "pron"}
+_SOUND_HEADINGS = {*FORM_NAMES, "pronunciation", "phonemes", "phones", "pron"} - {"word"}
+_HEADINGS = {*_SOUND_HEADINGS, *OTHER_HEADINGS, "word", "count", "freq", "frequency"}
 _CMUDICT_ENTRY = r"^\S+(\s+[A-Z]+[0-9]?)+\s*(#.*)?$"
 _CMUDICT_COMMENT = r"^(;;;|#+(\s|$)|$)"
 
@@ -67,20 +68,16 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
     Tabs separate them or, with `spaces`, anything does. A line may lack its numbers.
     """
     source = Source(path)
-    rows: list[list[str]] = []
-    lines: list[int] = []
-    for block in open_rows(source, "tab", encoding):
-        block = block.without_blanks()
-        for line, cells in zip(block.lines.tolist(), block.to_lists(), strict=True):
-            if len(cells) > 1 or not re.match(_CMUDICT_COMMENT, cells[0]):
-                rows.append([each for cell in cells if (each := cell.strip())])
-                lines.append(line)
+    rows, lines = _entry_lines(source, encoding)
     while len(rows) > 1 and _is_title(rows[0], rows[len(rows) // 2]):
         note(f"{source.name}: skipped the title '{shorten(rows.pop(0)[0])}'")
         del lines[0]
     if spaces:
         rows = _split_at_spaces(rows)
     if rows and len(_HEADINGS.intersection(map(str.lower, rows[0]))) > 1:
+        if rows[0][0].lower() in _SOUND_HEADINGS and rows[0][1].lower() not in _SOUND_HEADINGS:
+            message = f"the column '{rows[0][0]}' stands before the spellings; drop --from"
+            raise DataError(message, source.name, lines[0])
         note(f"{source.name}: skipped the header '{shorten(' '.join(rows.pop(0)))}'")
         del lines[0]
     if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
@@ -93,6 +90,24 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
     columns = zip(*(entry + [""] * (width - len(entry)) for entry in entries), strict=True)
     table = pa.table(dict(zip(names, columns, strict=True)))
     return Stream(Batch(table, np.array(lines), source.name))
+
+
+def _entry_lines(source: Source, encoding: str | None) -> tuple[list[list[str]], list[int]]:
+    """The filled cells of each line that is no comment, and its number."""
+    rows, lines, indents = [], [], []
+    for block in open_rows(source, "tab", encoding):
+        block = block.without_blanks()
+        for line, cells in zip(block.lines.tolist(), block.to_lists(), strict=True):
+            if len(cells) > 1 or not re.match(_CMUDICT_COMMENT, cells[0]):
+                rows.append([each for cell in cells if (each := cell.strip())])
+                lines.append(line)
+                indents.append(not cells[0].strip())
+    usual = len(rows[len(rows) // 2]) if rows else 0
+    for row, line in compress(zip(rows, lines, strict=True), indents):
+        if len(row) < usual:  # as in a row of units under a header
+            message = f"'{shorten(row[0])}' has no spelling before it; add one, or delete the row"
+            raise DataError(message, source.name, line)
+    return rows, lines
 
 
 def _is_title(row: list[str], entry: list[str]) -> bool:
@@ -125,6 +140,8 @@ def _entry(cells: list[str], row: int) -> list[str]:
     """A line's pronunciation, spelling and numbers."""
     spelling, *rest = cells
     spelling = re.sub(r"(?<=.)\([0-9]+\)$", "", spelling) if spelling[-1:] == ")" else spelling
+    if spelling.casefold().rstrip(":") in TOTALS and rest and all(map(is_number, rest)):
+        raise DataError(f"'{spelling}' has a number but no sounds; delete the row", row=row)
     if len(rest) < 2:
         return [_without_comment("".join(rest)), spelling]
     # Beside a pronunciation with spaces, nan is no second one.

@@ -26,6 +26,7 @@ from phonotools.dictionaries.transcriptions import (
     APOSTROPHES,
     find_delimiter,
     is_split,
+    refuse_spellings,
     sample_of,
     segmenter,
     with_variants,
@@ -103,6 +104,8 @@ def read_words(
     with stream.first.locating():
         source = form_column(stream, form)
         spelt = _spelling_column(stream, spelling, source, needed=only is not None or first_variant)
+        if segment == "ipa" and form is None and stream.names[:2] == ["form", "col2"]:
+            refuse_spellings(stream, source)
         if not splitting and not segmented:
             sample = sample_of(stream, source)
             delimiter = delimiter or find_delimiter(sample)
@@ -117,8 +120,8 @@ def read_words(
             lambda table: with_forms(table, pc.replace_substring(table["form"], delimiter, " "))
         )
     is_ipa = segment == "ipa" or notation is not None
+    unsplit = is_ipa and not is_split(sample_of(stream))
     if is_ipa or clean or format in MAY_BE_UNSPLIT:
-        unsplit = is_ipa and not is_split(sample_of(stream))
         stream = with_variants(stream, unsplit=unsplit, notation=notation)
     if only is not None and spelt is not None:
         # CMUdict's two releases differ in case, which means nothing in either.
@@ -136,7 +139,7 @@ def read_words(
     if unique and not clean:
         stream = first_of_each(stream, stream.names.index("form"), "--unique")
     if clean or min_count is not None:
-        stream = sifted(stream, spelt, named, clean, min_count, left_out)
+        stream = sifted(stream, spelt, named, unsplit, clean, min_count, left_out)
     return counted_once(stream) if unique or clean else stream
 
 

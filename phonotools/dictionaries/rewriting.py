@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from phonotools.dictionaries.tidying import broad, without
+from phonotools.dictionaries.narrow import broad, without
 from phonotools.messages import UsageError, check_choice, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from phonotools.dictionaries.notations import NOTATIONS
 from phonotools.dictionaries.segmenting import split
-from phonotools.messages import note, plural, warn
+from phonotools.messages import DataError, note, plural, warn
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.letters import LETTERS, MANNER
 from phonotools.phonology.words import SAMPLE_ROWS, with_forms
@@ -27,6 +27,7 @@ _OBSTRUENTS = "".join(each for each in MANNER if LETTERS[each]["sonorant"] < 0) 
 _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]")
 _ENCLOSED = r"/[^/]*/|\[[^][]*\]"
 _ALONE = re.compile(r"([^,;~/\[(⁽]*)|/([^,;~/\[(⁽]*)/")
+_TRANSCRIBED = re.compile("^/.*/$|[æðŋθ\u0250-\u02e9]")  # by slashes, or by letters of IPA's own
 _OPTIONAL = r"[(⁽]([^\s()⁽⁾][\u02b0-\u036f:]*)[)⁾]"  # one sound, unlike a flag such as (en)
 
 
@@ -72,6 +73,22 @@ def sample_of(words: Stream, column: int | str = "form") -> list[str]:
     return list(forms.to_pylist()[:: 1 + len(forms) // SAMPLE_ROWS])
 
 
+def refuse_spellings(words: Stream, column: int) -> None:
+    """Refuse to split a column as IPA if it is a later one that looks transcribed."""
+
+    def share(index: int) -> float:
+        is_text = words.first.table[index].type in (pa.string(), pa.large_string())
+        cells = sample_of(words, index) if is_text else []
+        return sum(bool(_TRANSCRIBED.search(cell)) for cell in cells) / max(len(cells), 1)
+
+    for other in range(column + 1, len(words.names)) if share(column) < 0.1 else ():
+        if share(other) > 0.5:
+            raise DataError(
+                f"the pronunciations seem to be in column {other + 1}, not {column + 1}; "
+                "give --from dictionary, or say which with --form"
+            )
+
+
 def is_split(forms: Sequence[str]) -> bool:
     """Whether the spaces in these forms stand between segments, and not between words."""
     runs = " ".join(forms).split()
@@ -108,10 +125,17 @@ def segmenter(
 ) -> Callable[[pa.Table], pa.Table]:
     """What splits each batch's forms. The sample decides what spaces and apostrophes mean."""
     spaced = is_split(sample)
-    convert = cache(NOTATIONS[notation]) if notation else without_invisibles
     is_ipa = method == "ipa"
-    if is_ipa and not notation and (apostrophe or _apostrophe_in(sample)) == "stress":
-        convert = lambda run: re.sub("['’]", "ˈ", without_invisibles(run))  # noqa: E731
+    if notation == "xsampa" and any(re.search(r"(^|[ .-])'", form) for form in sample):
+        note("' begins syllables, so it is read as stress and not as X-SAMPA's palatalization")
+        apostrophe = "stress"
+    elif is_ipa and not notation:
+        apostrophe = apostrophe or _apostrophe_in(sample)
+    to_ipa = cache(NOTATIONS[notation]) if notation else without_invisibles
+
+    def convert(run: str) -> str:
+        return to_ipa(re.sub("['’]", "ˈ", run) if apostrophe == "stress" else run)
+
     gap = " " if spaced else _gap_in([" ".join(map(convert, each.split())) for each in sample])
 
     def segment(table: pa.Table) -> pa.Table:

@@ -16,6 +16,7 @@ OTHER_HEADINGS = frozenset({
     "words", "forms", "stimulus", "stimuli", "item", "items", "nonword", "nonwords", "lemma",
     "spelling", "orthography", "pronunciation", "phonemes", "onset", "onsets",
 })  # fmt: skip
+TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")  # a spreadsheet's last row
 R_HEADINGS = ("x", "V1")  # what R writes above a column that has no name
 _NO_VALUE = ("?", "??", "-", "--", "–", "—", ".", "*")  # typed in place of a number
 

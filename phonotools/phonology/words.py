@@ -15,6 +15,7 @@ from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.header import (
     FORM_NAMES,
     OTHER_HEADINGS,
+    TOTALS,
     find_header,
     is_long,
     looks_segmented,
@@ -36,7 +37,7 @@ from phonotools.streams.reader import Tabular, read_table
 from phonotools.streams.stream import Stream, spooled
 
 SAMPLE_ROWS = 1000
-_NOT_WORDS = {*FORM_NAMES, *OTHER_HEADINGS, "total", "totals", "grand total", "mean", "average"}
+_NOT_WORDS = {*FORM_NAMES, *OTHER_HEADINGS, *TOTALS}
 
 
 def as_stream(

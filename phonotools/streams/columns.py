@@ -127,13 +127,25 @@ def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = Fal
             raise DataError(message, row=int(np.argmax(places == index)))
 
     refuse(pc.invert(pc.match_substring_regex(plain, _NUMBER)), "is not a number; correct it")
+    dotted = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
+    values: Floats = to_numpy(dotted.cast(pa.float64()))
     is_ungrouped = pc.any(pc.match_substring_regex(plain, "^[-+−]?[0-9]{4}")).as_py()
     for mark in () if is_ungrouped else DECIMAL_MARKS.values():
         marked = pc.match_substring(plain, mark)
         ambiguous = pc.match_substring_regex(plain, _THOUSANDS.replace("MARK", re.escape(mark)))
-        is_doubtful = mark == "," or (counts and not pc.all(marked).as_py())
+        is_doubtful = mark == "," or (counts and not _are_logarithms(plain, values))
         if is_doubtful and not pc.any(pc.and_not(marked, ambiguous)).as_py():
             refuse(ambiguous, "may be thousands or decimals; give --decimal point or comma")
-    plain = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
-    values: Floats = to_numpy(plain.cast(pa.float64()))[places]
-    return values
+    return values[places]
+
+
+def _are_logarithms(cells: pa.Array, values: Floats) -> bool:
+    """Whether any whole numbers are on the scale of the others, as 3 is beside 4.521 and 2.301.
+
+    Whatever writes 3 for 3.000 also writes 1.2 for 1.200, so a last zero speaks for thousands.
+    """
+    has_point = to_numpy(pc.match_substring(cells, ".").fill_null(True))
+    whole, others = values[~has_point], values[has_point]
+    is_between = others.min(initial=np.inf) < whole.min(initial=np.inf)
+    is_between &= whole.max(initial=0) < others.max(initial=0) < 10
+    return not len(whole) or (is_between and not pc.any(pc.ends_with(cells, "0")).as_py())

@@ -55,6 +55,26 @@ def test_a_dictionary_read_as_a_table_is_refused(read, text):
         read(text, "table")
 
 
+@pytest.mark.parametrize("text", ["cat\tkæt\ndog\tdɑɡ\n", "tear\t/tir/\n"])
+def test_spellings_are_not_split_as_ipa(read, text):
+    with pytest.raises(pt.DataError, match=r"in column 2.*--from dictionary"):
+        read(text, "table", segment="ipa")
+    assert read(text, "table", segment="ipa", form=1)["form"][0] in ("c a t", "t e a r")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("cat\tk æ t\t12\ndog\td ɑ ɡ\t3\nTotal\t\t15\n", ":3: 'Total' has a number"),
+        ("word\tipa\tfreq\n\t\t(ppm)\ncat\tk æ t\t12\ndog\td ɑ ɡ\t3\n", ":2: .* no spelling"),
+        ("ipa\tword\nkæt\tcat\n", ":1: the column 'ipa' stands before"),
+    ],
+)
+def test_rows_that_are_no_entries_are_refused(read, text, message):
+    with pytest.raises(pt.DataError, match=message):
+        read(text)
+
+
 def test_numbers_keep_their_columns(read):
     assert read("cat\tk æ t\t12\ndog\td ɑ ɡ\n", "wikipron")["col3"] == ["12", ""]
 
@@ -131,6 +151,8 @@ def test_an_apostrophe_may_mark_stress(caplog):
         ("s̪ ɯ̟ᵝ k̚ ä ç kʰ", {"strip": "narrow"}, "s ɯ k a ç kʰ"),
         ("kʰ ã tʲ", {"strip": "ʰ,◌̃"}, "k a tʲ"),
         ('"tS_hA:r\\`.t_Sn=', {"notation": "xsampa"}, "ˈ t ʃʰ ɑː ɻ . t͡ʃ n̩"),
+        ("'p_<at.'ka", {"notation": "xsampa"}, "ˈ ɓ̥ a t . ˈ k a"),
+        ("mat'", {"notation": "xsampa"}, "m a tʲ"),
         ("tS { ts\\ 2:", {"notation": "xsampa"}, "tʃ æ tɕ øː"),
         ("'J2ld-\"h#t~", {"notation": "disc"}, "ˈ t͡ʃ a͡ɪ l d . ˌ h ɑː t ɒ̃ː"),
         ("AH0 B AW1 T", {"notation": "arpabet"}, "ə b ˈa͡ʊ t"),
@@ -206,9 +228,36 @@ def test_clean_keeps_a_contrast_that_the_spelling_shows():
         assert {form.split()[0] for form in cleaned} == firsts
 
 
-def test_clean_keeps_a_voiceless_sonorant_that_begins_words():
-    words = ["n a", "n i", "n u", "n̥ e", "n̥ o", "n̥ y", "l a", "a l̥"]
-    assert forms(words, clean=True) == [*words[:-1], "a l"]
+def test_clean_keeps_a_contrast_that_a_letter_shows_in_a_few_words():
+    ends = ["".join(each) for each in product("aiu", "ptkmnlsw", "eo")]
+    pairs = [("ř", "r̝̊")] * 4 + [("ř", "r̝")] * 3 + [("r", "r")] * 20 + [("šr", "ʃ r")] * 21
+    spellings = [letters + end for (letters, _), end in zip(pairs, ends, strict=True)]
+    sounds = [" ".join([first, *end]) for (_, first), end in zip(pairs, ends, strict=True)]
+    cleaned = forms(pa.table({"form": sounds, "spelling": spellings}), clean=True)
+    assert [form.split()[0] for form in cleaned[:8]] == ["r̝"] * 7 + ["r"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["l a m̥ p ɪ", "m a n", "a n̥", "ɲ̊ a"],  # where one sonorant shows it, the series stays
+        ["l i n a", "k a kˑ i", "l a n aˑ"],
+        ["pʰ a", "p aː", "p ã tʲ", "t a̰", "bʱ a̤", "kʼ i", "kʷ u", "sˤ i"],
+    ],
+)
+def test_clean_keeps_contrasts_that_make_no_minimal_pair(words):
+    assert forms(words, clean=True) == words
+
+
+def test_clean_takes_off_what_a_neighbour_or_a_pause_explains():
+    assert forms(["p l̥ e", "l a", "b i ɾ̥", "ɾ a"], clean=True) == ["p l e", "l a", "b i ɾ", "ɾ a"]
+
+
+def test_clean_leaves_out_stray_accents_but_not_tones():
+    words = [" ".join(each) for each in product("ptkmns", "aiu", "ptkmns", "aiu", "ptk")]
+    assert forms([*words, "p á", "t á", "k á", "' t a"], clean=True) == words
+    toned = [word.replace("a", "á") for word in words[:20]]
+    assert forms(words + toned, clean=True) == words + toned
 
 
 @pytest.mark.parametrize(("letters", "first"), [("ç", "t͡ʃ"), ("trz", "t")])
@@ -232,6 +281,8 @@ def test_clean_does_not_empty_a_lexicon_in_another_notation(caplog):
     words = [" ".join(each) for each in product("SZtk", "Ea", "Nmp")]
     assert forms(words, clean=True) == words
     assert "--notation" in caplog.text
+    with pytest.raises(pt.DataError, match="--notation"):
+        forms([word.replace(" ", "") for word in words], segment="ipa", clean=True)
 
 
 def test_map_names_a_segment_as_written_or_as_cleaned():

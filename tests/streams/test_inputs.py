@@ -221,6 +221,7 @@ def test_a_bad_count_is_an_error_with_its_line(file, count):
         ("4.521 2.301 3", "point", [4.521, 2.301, 3]),
         ("4.521 1.002.301 1.003,5", "comma", [4521, 1002301, 1003.5]),
         ("4,521 3", "point", [4521, 3]),
+        ("4.521 2.301 3", None, [4.521, 2.301, 3]),
         ("4.521 0.301 3", None, [4.521, 0.301, 3]),
         ("4.521 2301 3", None, [4.521, 2301, 3]),
     ],
@@ -228,6 +229,12 @@ def test_a_bad_count_is_an_error_with_its_line(file, count):
 def test_thousands_are_settled_by_another_cell_or_an_option(file, counts, decimal, expected):
     path = file("form\tcount\n" + "".join(f"p a\t{count}\n" for count in counts.split()))
     assert row_counts(pt.read(path, decimal=decimal), 1).tolist() == expected
+
+
+@pytest.mark.parametrize("counts", ["4.521 2.301 850", "4.521 2.301 1", "4.500 2.301 3"])
+def test_counts_that_may_be_thousands_are_refused(counts):
+    with pytest.raises(pt.DataError, match="--decimal"):
+        numbers(pa.array(counts.split()), "count", counts=True)
 
 
 def scores(grammar, forms):
