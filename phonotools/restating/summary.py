@@ -30,8 +30,9 @@ from phonotools.restating.polarity import factor_rules
 from phonotools.streams.arrays import Floats, to_numpy
 
 MAX_FEATURES, MOST_CONSTRAINTS = 3, 12
+STRICTEST = 8  # the most expected pairs that one licit occurrence can outweigh
 PER_FEATURE = 0.75  # each feature in a constraint leaves it this share of its worth
-LEAST_SHARE = 1 / 40  # of all that is banned: a constraint that adds less is a detail
+LEAST_SHARE = 1 / 80  # of all that is banned: a constraint that adds less is a detail
 CLEAR, LUCK = 2 / 3, 1 / 1000  # a ban is stated if its O/E is under CLEAR, beyond this much luck
 _SHORTLIST = 200
 # These only tell neighbouring letters of a chart apart, which a segment's own name does better.
@@ -94,9 +95,10 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
 
     observed, expected = (by_pair(to_numpy(rows[name])) for name in ("observed", "expected"))
     banned, licit = (by_pair(to_numpy(rows["status"]) == each) > 0 for each in (ILLICIT, LICIT))
-    # To take in a ban earns its expected count. To take in a licit pair costs as much, and twice
-    # its occurrences besides. A marginal pair is too rare to speak either way.
-    worth = expected * banned - (expected + 2 * observed) * licit
+    # To take in a ban earns its expected count. To take in a licit pair costs as much, and more
+    # for each occurrence the stricter the bans are. A marginal pair speaks neither way.
+    strictness = min(expected[banned].sum() / max(observed[banned].sum(), 1), STRICTEST)
+    worth = expected * banned - (expected + strictness * observed) * licit
     least = LEAST_SHARE * (expected * banned).sum()
     # In short words most neighbours are edges, and every pair of segments seems rare.
     usual = observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1)

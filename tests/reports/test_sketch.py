@@ -41,7 +41,7 @@ def text_of(sketch, title):
         ("Inventory", "There are 8 consonants."),
         ("Inventory", "| nasal | m | n | |"),
         ("Inventory", "| close | i y | | ɯ u |"),
-        ("Syllables", "The usual syllable is CV(C),"),
+        ("Syllables", "The usual syllable is (C)CV(C),"),
         ("Onsets", "Words begin with one consonant (100%)."),
         ("Onsets", "No word begins with n, ɾ."),
         ("Codas", "| n | 7"),

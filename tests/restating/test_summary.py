@@ -10,30 +10,30 @@ import phonotools as pt
 FRONT, BACK = "iey", "ɯao"
 
 
-def harmony(licit=(), exceptions=1.0):
+def harmony(licit=(), exceptions=10.0, of_licit=10.0):
     """Pairs of vowels that disagree in backness are illicit, but for the `licit` ones."""
-    pairs = list(product(FRONT + BACK, repeat=2))
-    banned = [(a in FRONT) != (b in FRONT) and f"{a} {b}" not in licit for a, b in pairs]
-    return pa.table(
-        {
-            "factor": list(map(" ".join, pairs)),
-            "status": ["illicit" if each else "licit" for each in banned],
-            "observed": [exceptions if each else 100.0 for each in banned],
-            "expected": [100.0] * len(pairs),
-        }
-    )
+    rows = []
+    for first, second in product(FRONT + BACK, repeat=2):
+        row = {"factor": f"{first} {second}", "status": "licit", "expected": 100.0}
+        if row["factor"] in licit:
+            rows.append(row | {"observed": of_licit, "expected": of_licit})
+        elif (first in FRONT) == (second in FRONT):
+            rows.append(row | {"observed": 200 - exceptions})
+        else:
+            rows.append(row | {"observed": exceptions, "status": "illicit"})
+    return pa.Table.from_pylist(rows)
 
 
 def test_a_harmony_is_two_constraints_with_the_sums_of_their_counts():
     rows = pt.restate(harmony(licit=["a i"]), "summary").rows
     assert rows.select(["factor", "observed", "expected", "except"]).to_pylist() == [
-        {"factor": "[-back] [+back]", "observed": 9, "expected": 900, "except": ""},
-        {"factor": "[+back] [-back]", "observed": 108, "expected": 900, "except": "a i"},
+        {"factor": "[-back] [+back]", "observed": 90, "expected": 900, "except": ""},
+        {"factor": "[+back] [-back]", "observed": 90, "expected": 810, "except": "a i"},
     ]
 
 
 def test_it_does_not_overstate_much():
-    summary = pt.restate(harmony(licit=["a i", "o i", "ɯ i"]), "summary")
+    summary = pt.restate(harmony(licit=["a i", "o i", "ɯ i"], of_licit=100.0), "summary")
     assert pt.score(["a i", "a e"], {"g": summary})["score:g"].to_pylist() == [1, 0]
 
 

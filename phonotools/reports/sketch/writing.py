@@ -109,7 +109,7 @@ def _sections(marked: Pipeline) -> list[Section]:
     cite_marked = Citations(marked.result) if prosodic else cite
     return [
         sounds.inventory(words, consonants, vowels, offglides),
-        syllables.shapes(words, cite),
+        syllables.shapes(marked, cite_marked),
         syllables.margins(words, "onset", consonants, cite),
         syllables.margins(words, "coda", consonants, cite),
         syllables.medials(words, cite),
