@@ -7,8 +7,8 @@
 # make bench     speed, as ratios to a floor measured in the same run
 # All that is made goes to build/.
 
-SHELL := bash
-.SHELLFLAGS := -e -o pipefail -c
+# Not .SHELLFLAGS, which the make of macOS ignores.
+SHELL := bash -e -o pipefail
 .DELETE_ON_ERROR:
 .SECONDARY:
 

@@ -1,20 +1,40 @@
 """Reading the manual's pages."""
 
-import re
+from functools import cache
 
-ESCAPES = {r"\-": "-", r"\(aq": "'", r"\(dq": '"', r"\&": "", r"\e": "\\"}
+from docutils import nodes
+from docutils.core import publish_doctree
+
+from helpers import CHECKOUT
+
+MANUAL = CHECKOUT / "man"
 
 
-def plain(roff):
-    return re.sub(r"\\(\(..|.)", lambda escape: ESCAPES.get(escape[0], escape[0]), roff)
+@cache
+def parsed(page):
+    """A page as docutils sees it. Faulty markup is an error."""
+    settings = {"halt_level": 2, "syntax_highlight": "none"}
+    return publish_doctree(page.read_text("utf-8"), str(page), settings_overrides=settings)
 
 
 def section(page, title):
-    found = re.search(rf"^\.SH {title}\n(.*?)(?=^\.SH|\Z)", page.read_text("utf-8"), re.M | re.S)
-    return found[1] if found else ""
+    """The section of this title, or an empty one."""
+    found = (each for each in parsed(page).findall(nodes.section) if each[0].astext() == title)
+    return next(found, nodes.section())
+
+
+def prose(page):
+    """A page's text on one line."""
+    return " ".join(parsed(page).astext().split())
 
 
 def examples(page, title=None):
-    """The shell commands of a page, or of one of its sections."""
-    text = section(page, title) if title else page.read_text("utf-8")
-    return list(map(plain, re.findall(r"^\.EX\n(.*?)^\.EE", text, re.M | re.S)))
+    """The blocks of code in a page, or in one of its sections."""
+    blocks = (section(page, title) if title else parsed(page)).findall(nodes.literal_block)
+    return [block.astext() + "\n" for block in blocks if "code" in block["classes"]]
+
+
+def outputs(page):
+    """The blocks that show what a command prints."""
+    blocks = parsed(page).findall(nodes.literal_block)
+    return [block.astext() for block in blocks if "code" not in block["classes"]]

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 from helpers import CHECKOUT, shell
-from helpers.pages import examples
+from helpers.pages import MANUAL, examples
 
 import phonotools as pt
 
-PAGE = CHECKOUT / "man/man7/phonotools-extending.7"
+PAGE = MANUAL / "phonotools-extending.7.rst"
 WORDS = ["k a t", "t a k a", "k a t"]
 
 
@@ -18,19 +18,21 @@ def scores(words, grammar):
 
 
 def test_the_model_in_a_notebook():
-    (code,) = examples(PAGE, "A MODEL IN A NOTEBOOK")
+    (code,) = examples(PAGE, "A model in a notebook")
     assert "assert" in code
     exec(code, {})
 
 
 def test_a_new_model_is_one_file_and_one_line(tmp_path):
-    module, line, commands = examples(PAGE, "A NEW MODEL")
+    module, line, commands = examples(PAGE, "A new model")
     for folder in ("phonotools", "bin"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
     (tmp_path / "phonotools/learners/common.py").write_text(module, "utf-8")
     registry = tmp_path / "phonotools/learners/registry.py"
     source = registry.read_text("utf-8")
-    registry.write_text(source.replace("MODELS = [\n", "MODELS = [\n" + line), "utf-8")
+    registry.write_text(
+        source.replace("MODELS = [\n", "MODELS = [\n" + "    " + line.lstrip()), "utf-8"
+    )
     in_python = "python -c 'import phonotools; help(phonotools.learn)' | grep least:"
     shown = shell(f"export PATH=$PWD/bin:$PATH PYTHONPATH=$PWD\n{commands}{in_python}", tmp_path)
     assert "least: How often a licit pair must occur. [common: 3]" in shown.out

@@ -4,10 +4,10 @@ import csv
 import re
 import shutil
 
-from helpers import CHECKOUT, public, shell
-from helpers.pages import examples
+from helpers import public, shell
+from helpers.pages import MANUAL, examples
 
-PAGE = CHECKOUT / "man/man7/phonotools-experiment.7"
+PAGE = MANUAL / "phonotools-experiment.7.rst"
 
 
 def test_the_experiment(tmp_path):

@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from helpers import CHECKOUT, EXAMPLES, public, shell
-from helpers.pages import examples, plain
+from helpers import EXAMPLES, public, shell
+from helpers.pages import MANUAL, examples, outputs, prose
 
-PAGE = CHECKOUT / "man/man7/phonotools-tutorial.7"
+PAGE = MANUAL / "phonotools-tutorial.7.rst"
 
 
 def test_the_tutorial(tmp_path):
@@ -14,12 +14,12 @@ def test_the_tutorial(tmp_path):
     shutil.copy(public("CUNY-CL/wikipron/data/scrape/tsv/tur_latn_broad.tsv"), tmp_path)
     shutil.copy(EXAMPLES / "turkish-nonce.tsv", tmp_path)
     result = shell("\n".join(examples(PAGE)), tmp_path)
-    page = plain(PAGE.read_text("utf-8"))
+    page = prose(PAGE)
 
     def rows(name):
         return [line.split("\t") for line in (tmp_path / name).read_text("utf-8").splitlines()[1:]]
 
-    assert page.partition(".nf\n")[2].partition(".fi")[0] in result.out
+    assert " ".join(outputs(PAGE)[0].split()) in " ".join(result.out.split())
     assert "kept a e i o u y ø ɯ" in result.err
     assert "Rare: 58 segments" in result.out
     assert f"keeps {len(rows('words.tsv')):,} rows" in page
