@@ -91,14 +91,11 @@ def _shapes(parse: Syllables, real: Mask, word: Ints) -> Occurrences:
     is_vowel = (parse.roles == ROLES.index("N")).astype(np.int32)
     skeletons = replace(parse.each, segments=("C", "V"), values=is_vowel).take(real)
     shapes, which = distinct(skeletons.strings)
-    halves = [
-        (onset, "V" + rest)
-        for onset, _, rest in (each.partition("V") for each in shapes.to_pylist())
-    ]
-    names, values = distinct(
-        pa.array([each.strip() for pair in halves for each in pair], pa.string())
-    )
-    factors = Corpus(
-        tuple(names.to_pylist()), values, 2 * np.arange(len(halves) + 1), np.ones(len(halves))
-    )
+    halves = []
+    for shape in shapes.to_pylist():
+        onset, _, rest = shape.partition("V")
+        halves += [onset.strip(), f"V{rest}"]
+    names, values = distinct(pa.array(halves, pa.string()))
+    offsets = np.arange(0, len(halves) + 1, 2)
+    factors = Corpus(tuple(names.to_pylist()), values, offsets, np.ones(len(shapes)))
     return Occurrences(factors, which, word[real])

@@ -134,6 +134,4 @@ def _merged(rows: pa.Table) -> pa.Table:
     codes = np.column_stack([distinct(column)[1] for column in rows.columns[:-1]])
     places = row_numbers(codes)
     counts = np.bincount(places, to_numpy(rows["count"])).astype(float)
-    return (
-        rows.take(first_rows(places)).drop_columns("count").append_column("count", pa.array(counts))
-    )
+    return rows.take(first_rows(places)).set_column(len(rows.columns) - 1, "count", [counts])

@@ -100,8 +100,8 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
     strictness = min(expected[banned].sum() / max(observed[banned].sum(), 1), STRICTEST)
     worth = expected * banned - (expected + strictness * observed) * licit
     least = LEAST_SHARE * (expected * banned).sum()
-    # In short words most neighbours are edges, and every pair of segments seems rare.
-    usual = observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1)
+    # In short words most neighbours are edges, so every pair of segments seems rare, by up to half.
+    usual = max(observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1), 1 / 2)
     texts = _texts(terms, tier)
     for _ in range(MOST_CONSTRAINTS):
         pattern = _best(terms, worth)

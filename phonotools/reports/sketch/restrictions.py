@@ -46,7 +46,9 @@ def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
     name = learnt.result.tiers[0].name
     summary = learnt.restated(name, "summary")
     rows = summary.result.rows
-    is_inner = [_EDGES.keys().isdisjoint(each.split()) for each in rows["factor"].to_pylist()]
+    factors = rows["factor"].to_pylist()
+    trivial = "[] []" if name == "vowels" else None  # this says only that words are short
+    is_inner = [_EDGES.keys().isdisjoint(each.split()) and each != trivial for each in factors]
     if not any(is_inner):
         return None
     inner = replace(summary.result, rows=rows.filter(is_inner)[:MOST_CONSTRAINTS])

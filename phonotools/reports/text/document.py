@@ -42,6 +42,7 @@ _LATEX_START = r"""\documentclass{article}
 \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{\setmainfont{DejaVu Sans}[Scale=0.9]}
 \setmonofont{DejaVu Sans Mono}[Scale=0.9]
 \setlength{\parindent}{0pt}\setlength{\parskip}{1ex}\raggedright
+\renewcommand{\arraystretch}{1.2}
 % A table shrinks if it is wider than the page.
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \begin{document}
