@@ -56,6 +56,13 @@ def test_it_says_what_is_so(sketch, title, statement):
     assert statement in text_of(sketch, title)
 
 
+def test_it_opens_with_its_gist(sketch):
+    assert sketch.opening[0] == (
+        "In brief: 8 consonants and 6 vowels; syllables are (C)CV(C); stress is mostly on the "
+        "penult; the vowels tend to agree in [back]."
+    )
+
+
 def test_independent_segments_have_no_restriction_at_a_distance():
     draw = random.Random(0)
     syllables = [f"{draw.choice('ptkms')} {draw.choice('aaaeiiou')}" for _ in range(6000)]

@@ -73,9 +73,12 @@ def local(words: Pipeline, cite: Citations) -> Section:
 
 def _agreeing(summary: Grammar) -> list[str]:
     """The features for which + is banned before -, and - before +."""
-    table, directions = _table_of(summary), defaultdict(set)
+    table = _table_of(summary)
+    directions: dict[str, set[int]] = defaultdict(set)
     for factor in summary.rows["factor"].to_pylist():
         first, second = (table.over(_fitting(token, table)).values for token in factor.split())
+        if len(first) == len(second) == 1:  # two segments do not show which feature matters
+            continue
         for feature in (each for each in _HARMONIC if each in table.names):
             at = table.index(feature)
             values = set(first[:, at].tolist()), set(second[:, at].tolist())
