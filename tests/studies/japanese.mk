@@ -4,7 +4,7 @@ STUDIES += japanese
 .PHONY: japanese
 
 KANA := $(DATA)/CUNY-CL/wikipron/data/scrape/tsv
-READ_KANA := pt-read --from wikipron --clean --strip tone
+READ_KANA := pt-read --from wikipron --clean --strip tone,narrow
 # pt-count's column number $(1), called $(2), as the figures that compare.py reads.
 counts_as_figures = awk -F '\t' -v OFS='\t' 'NR == 1 { print "model", "metric", "value", "n"; next } \
   { print $$2 " " $$3, "$(2)", $$$(1), $$4 }'
