@@ -20,6 +20,7 @@ from phonotools.streams.stream import Batch, Stream
 
 _SOUND_HEADINGS = {*FORM_NAMES, "pronunciation", "phonemes", "phones", "pron"} - {"word"}
 _HEADINGS = {*_SOUND_HEADINGS, *OTHER_HEADINGS, "word", "count", "freq", "frequency"}
+_EMPTY = "the dictionary is empty; check the file"
 _CMUDICT_ENTRY = r"^\S+(\s+[A-Z]+[0-9]?)+\s*(#.*)?$"
 _CMUDICT_COMMENT = r"^(;;;|#+(\s|$)|$)"
 
@@ -31,7 +32,7 @@ def read_cmudict(path: FilePath, encoding: str | None = None) -> Stream:
     filled = (batch for batch in batches if len(batch.table))
     first = next(filled, None)
     if first is None:
-        raise DataError("the dictionary is empty; check the file", source.name)
+        raise DataError(_EMPTY, source.name)
     return Stream(first, filled)
 
 
@@ -80,7 +81,9 @@ def read_dictionary(path: FilePath, encoding: str | None = None, *, spaces: bool
             raise DataError(message, source.name, lines[0])
         note(f"{source.name}: skipped the header '{shorten(' '.join(rows.pop(0)))}'")
         del lines[0]
-    if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
+    if not rows:
+        raise DataError(_EMPTY, source.name)
+    if 2 * sum(not all(map(is_number, row[1:])) for row in rows) <= len(rows):
         message = "a dictionary's rows are a spelling, a tab and a pronunciation; check --from"
         raise DataError(message, source.name)
     with Batch(pa.table({}), np.array(lines), source.name).locating():
@@ -149,10 +152,11 @@ def _entry(cells: list[str], row: int) -> list[str]:
     numbers = [cell for cell in rest if is_numeric(cell)]
     sounds = [cell for cell in rest if not is_numeric(cell)] or [numbers.pop()]
     if len(sounds) > 1 and not all(len(cell) < 3 or is_segment(cell) for cell in sounds):
-        message = (
-            "there are several columns of text; drop --from, and name the right one with --form"
+        raise DataError(
+            f"both '{shorten(sounds[0])}' and '{shorten(sounds[1])}' may be the pronunciation; "
+            "mend the row, or drop --from and name the column with --form",
+            row=row,
         )
-        raise DataError(message, row=row)
     return [" ".join(sounds), spelling, *numbers]
 
 

@@ -23,11 +23,12 @@ _MARKS = _NEVER_CONTRASTIVE + _SELDOM_CONTRASTIVE + _VOICELESS + _DIAERESIS + _H
 # Minimal pairs for each word with the rarer sound. Homophones that two people have transcribed make
 # some by accident, above all for vowels.
 PAIRS_FOR_CONSONANTS, PAIRS_FOR_VOWELS = 0.01, 0.05
+FEW_WORDS = 20  # among more, one pair may be such an accident
 MAX_HOMOPHONES = 20  # that are compared
 # A letter tells two sounds apart if its shares of their words differ by so much, and not by chance.
 SPELT_APART, CHANCE, MIN_SPELT = 0.7, 0.001, 3
 UNPROMPTED = 1 / 3  # of a voiceless sonorant's tokens
-USUAL = 0.1  # a sound's tokens, for each token of its commoner twin
+USUAL = 0.1  # a smaller share may be all slips
 
 
 def without(segment: str, marks: str) -> str:
@@ -67,6 +68,7 @@ def broadest(words: Corpus, spellings: list[str]) -> dict[str, str]:
         for variants in found:
             usual = [each for each in variants if evidence.is_usual(each, variants[0])]
             name = min(usual, key=lambda each: len(_marks_between(each, plain)))
+            name = without(name, _NEVER_CONTRASTIVE) if name != plain else plain
             # A sound that is alone in its family needs no mark, unless it is like ɲ̊ beside n̥.
             is_marked = _feature(name, "sonorant") > 0 and evidence.is_in_series(plain, name)
             written |= dict.fromkeys(variants, name if len(found) > 1 or is_marked else plain)
@@ -112,6 +114,7 @@ class _Evidence:
             return True
         with_common, with_rare = self._spelt_with(common), self._spelt_with(rare)
         needed = (PAIRS_FOR_VOWELS if vocalic else PAIRS_FOR_CONSONANTS) * len(with_rare)
+        needed = max(needed, 2 if len(with_rare) > FEW_WORDS else 1)
         if self._minimal_pairs[frozenset((common, rare))] >= needed:
             return True
         # A letter may also predict a vowel's allophone; but ä and ö are often vowels of their own.
@@ -119,6 +122,8 @@ class _Evidence:
             return False
         # A word that is said both ways, as dialects merge the two, shows nothing of the other.
         only_common, only_rare = with_common - with_rare, with_rare - with_common
+        if len(only_rare) < USUAL * len(with_rare):
+            return False
         return _spelt_apart(only_common, with_rare) or _spelt_apart(with_common, only_rare)
 
     def _is_unprompted(self, voiceless: str) -> bool:

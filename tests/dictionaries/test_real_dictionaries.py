@@ -67,6 +67,8 @@ def test_spellings_are_not_split_as_ipa(read, text):
     [
         ("cat\tk æ t\t12\ndog\td ɑ ɡ\t3\nTotal\t\t15\n", ":3: 'Total' has a number"),
         ("word\tipa\tfreq\n\t\t(ppm)\ncat\tk æ t\t12\ndog\td ɑ ɡ\t3\n", ":2: .* no spelling"),
+        ("cat\t12\ndog\t3\n", "a spelling, a tab and a pronunciation"),
+        ("cat\t#REF!\tk æ t\n", ":1: both '#REF!' and 'k æ t'"),
         ("ipa\tword\nkæt\tcat\n", ":1: the column 'ipa' stands before"),
     ],
 )
@@ -247,6 +249,13 @@ def test_clean_keeps_a_contrast_that_a_letter_shows_in_a_few_words():
 )
 def test_clean_keeps_contrasts_that_make_no_minimal_pair(words):
     assert forms(words, clean=True) == words
+
+
+def test_one_pair_of_homophones_among_many_words_is_no_contrast():
+    ends = list(product("aiu", "pkmnlswr", "eo"))
+    sounds = [" ".join(["t̪" if i % 2 else "t", *end]) for i, end in enumerate(ends)]
+    table = pa.table({"form": [*sounds, "t̪ a p e"], "spelling": ["t" * i for i in range(1, 50)]})
+    assert {form[:2] for form in forms(table, clean=True)} == {"t "}
 
 
 def test_clean_takes_off_what_a_neighbour_or_a_pause_explains():
