@@ -29,6 +29,7 @@ from phonotools.dictionaries.transcriptions import (
     refuse_spellings,
     sample_of,
     segmenter,
+    transcribed_share,
     with_variants,
 )
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
@@ -104,16 +105,17 @@ def read_words(
     with stream.first.locating():
         source = form_column(stream, form)
         spelt = _spelling_column(stream, spelling, source, needed=only is not None or first_variant)
-        if segment == "ipa" and form is None and stream.names[:2] == ["form", "col2"]:
+        if format == "table" and form is None and (segment == "ipa" or (clean and not splitting)):
             refuse_spellings(stream, source)
         if not splitting and not segmented:
             sample = sample_of(stream, source)
             delimiter = delimiter or find_delimiter(sample)
             if format == "dictionary" and is_split(sample):
                 refuse_counts_in_words(sample)
-            elif format in MAY_BE_UNSPLIT and not delimiter and not is_split(sample):
-                segment = "ipa"
-    is_trusted = segmented or splitting or bool(delimiter) or format in MAY_BE_UNSPLIT
+            elif not delimiter and not is_split(sample):
+                is_plainly_ipa = clean and transcribed_share(stream, source) > 0.5
+                segment = "ipa" if format in MAY_BE_UNSPLIT or is_plainly_ipa else None
+    is_trusted = segmented or splitting or bool(delimiter or segment) or format in MAY_BE_UNSPLIT
     stream = as_words(replace(stream, trusted=is_trusted), form)
     if delimiter:
         stream = stream.map(

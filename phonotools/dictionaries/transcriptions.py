@@ -27,7 +27,7 @@ _OBSTRUENTS = "".join(each for each in MANNER if LETTERS[each]["sonorant"] < 0) 
 _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]")
 _ENCLOSED = r"/[^/]*/|\[[^][]*\]"
 _ALONE = re.compile(r"([^,;~/\[(⁽]*)|/([^,;~/\[(⁽]*)/")
-_TRANSCRIBED = re.compile("^/.*/$|[æðŋθ\u0250-\u02e9]")  # by slashes, or by letters of IPA's own
+_TRANSCRIBED = re.compile("^/.*/$|[æðŋθ\u0250-\u02e9]")
 _OPTIONAL = r"[(⁽]([^\s()⁽⁾][\u02b0-\u036f:]*)[)⁾]"  # one sound, unlike a flag such as (en)
 
 
@@ -73,16 +73,20 @@ def sample_of(words: Stream, column: int | str = "form") -> list[str]:
     return list(forms.to_pylist()[:: 1 + len(forms) // SAMPLE_ROWS])
 
 
+def transcribed_share(words: Stream, column: int) -> float:
+    """How much of a column has slashes around it, or letters that only IPA uses."""
+    is_text = words.first.table[column].type in (pa.string(), pa.large_string())
+    cells = sample_of(words, column) if is_text else []
+    return sum(bool(_TRANSCRIBED.search(cell)) for cell in cells) / max(len(cells), 1)
+
+
 def refuse_spellings(words: Stream, column: int) -> None:
-    """Refuse to split a column as IPA if it is a later one that looks transcribed."""
-
-    def share(index: int) -> float:
-        is_text = words.first.table[index].type in (pa.string(), pa.large_string())
-        cells = sample_of(words, index) if is_text else []
-        return sum(bool(_TRANSCRIBED.search(cell)) for cell in cells) / max(len(cells), 1)
-
-    for other in range(column + 1, len(words.names)) if share(column) < 0.1 else ():
-        if share(other) > 0.5:
+    """Refuse a column that was only guessed to hold the words, if another looks transcribed."""
+    is_guessed = words.names[column].strip().lower() == "word" or "col2" in words.names
+    if not is_guessed or transcribed_share(words, column) > 0.1:
+        return
+    for other in range(len(words.names)):
+        if transcribed_share(words, other) > 0.5:
             raise DataError(
                 f"the pronunciations seem to be in column {other + 1}, not {column + 1}; "
                 "give --from dictionary, or say which with --form"
@@ -105,7 +109,7 @@ def _is_letter(char: str) -> bool:
 def find_delimiter(forms: Sequence[str]) -> str | None:
     """The character between the segments of forms such as B.AH.T, if there is one."""
     for delimiter in DELIMITERS if not any(" " in form.strip() for form in forms) else ():
-        runs = [run for form in forms for run in form.strip().split(delimiter)]
+        runs = [run for form in forms for run in form.strip().strip(delimiter).split(delimiter)]
         if len(runs) >= 2 * len(forms) > 0 and np.mean(list(map(_is_sound, runs))) > 0.95:
             note(f"the segments are joined by '{delimiter}'")
             return delimiter

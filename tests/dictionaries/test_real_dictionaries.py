@@ -55,7 +55,7 @@ def test_a_dictionary_read_as_a_table_is_refused(read, text):
         read(text, "table")
 
 
-@pytest.mark.parametrize("text", ["cat\tkæt\ndog\tdɑɡ\n", "tear\t/tir/\n"])
+@pytest.mark.parametrize("text", ["cat\tkæt\ndog\tdɑɡ\n", "word\tpron\ntear\t/tir/\n"])
 def test_spellings_are_not_split_as_ipa(read, text):
     with pytest.raises(pt.DataError, match=r"in column 2.*--from dictionary"):
         read(text, "table", segment="ipa")
@@ -77,12 +77,19 @@ def test_rows_that_are_no_entries_are_refused(read, text, message):
         read(text)
 
 
+def test_clean_splits_a_table_of_plain_ipa(read):
+    assert read("word\tipa\ncats\t/kæts/\n", "table", clean=True)["form"] == ["k æ t s"]
+    with pytest.raises(pt.DataError, match="in column 2"):
+        read("cat\tkæt\n", "table", clean=True)
+
+
 def test_numbers_keep_their_columns(read):
     assert read("cat\tk æ t\t12\ndog\td ɑ ɡ\n", "wikipron")["col3"] == ["12", ""]
 
 
 def test_delimiters():
     assert forms(["B.AH.T", "K.AE.T"]) == ["B AH T", "K AE T"]
+    assert forms(["_k_ˈæ_t", "d_ˈɑ_ɡ"]) == ["k ˈæ t", "d ˈɑ ɡ"]
     assert forms(["sh:a", "a:ny"], delimiter=":") == ["sh a", "a ny"]
     assert forms(["ka.ta", "a.ki"], segment="ipa") == ["k a . t a", "a . k i"]
 
