@@ -21,6 +21,12 @@ from phonotools.cli.overwriting import protect_inputs
 from phonotools.messages import PhonotoolsError, UsageError, log, progress_bar
 
 SECONDS_BEFORE_PROGRESS = 0.5
+# In --help, the options that all commands share come last, under these headings.
+_SHARED = {
+    "Input": ("form", "sep", "header", "encoding", "decimal", "segmented"),
+    "Output": ("output", "to", "quiet"),
+    "Help": ("help", "version", "install_completion", "show_completion"),
+}
 
 
 class _PlainHelp(TyperCommand):
@@ -28,6 +34,21 @@ class _PlainHelp(TyperCommand):
         """Every argument is text, so its type says nothing; and braces are our lists' syntax."""
         text = re.sub(r"\{([A-Z]+)\}", r"\1", super().get_help(ctx))
         return re.sub(r" <(str|list\[str\])>", lambda kind: " " * len(kind[0]), text)
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Put each option under its heading: a shared one, its `rich_help_panel`, or Options."""
+        shared = {name: heading for heading, names in _SHARED.items() for name in names}
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for each in self.get_params(ctx):
+            heading = shared.get(each.name or "") or getattr(each, "rich_help_panel", None)
+            if record := each.get_help_record(ctx):
+                sections.setdefault(heading or f"{each.param_type_name.title()}s", []).append(
+                    record
+                )
+        for heading in [*(each for each in sections if each not in _SHARED), *_SHARED]:
+            if sections.get(heading):
+                with formatter.section(heading):
+                    formatter.write_dl(sections[heading])
 
 
 class Command:

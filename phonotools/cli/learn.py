@@ -17,15 +17,17 @@ def _model_option(name: str) -> Any:
     """An option of one or more models. It stays text until the chosen model reads it."""
     uses = OPTIONS[name]
     first, help = next(iter(uses.values())), registry.describe(uses)
+    heading = {} if registry.DEFAULT in uses else OF_OTHER_MODELS
     if first.is_switch:
         is_ever_on = any(each.default is not False for each in uses.values())
         negation = f"/--no-{flag(name)[2:]}" if is_ever_on else ""
-        return Annotated[bool | None, Option(flag(name) + negation, help=help)]
+        return Annotated[bool | None, Option(flag(name) + negation, help=help, **heading)]
     if "|" in first.metavar:
-        return Annotated[str | None, choice(first.metavar, help, flag(name))]
-    return Annotated[str | None, Option(flag(name), metavar=first.metavar, help=help)]
+        return Annotated[str | None, choice(first.metavar, help, flag(name), **heading)]
+    return Annotated[str | None, Option(flag(name), metavar=first.metavar, help=help, **heading)]
 
 
+OF_OTHER_MODELS: dict[str, Any] = {"rich_help_panel": "Options of the other models"}
 OPTIONS = registry.all_options()
 ModelOptions = make_dataclass(
     "ModelOptions", [(name, _model_option(name), field(default=None)) for name in OPTIONS]
@@ -44,7 +46,7 @@ def learn(
     *,
     model: ModelName = None,
     options: ModelOptions,  # type: ignore[valid-type]
-    sweep: Annotated[str | None, Option(metavar="DIR", help=SWEEP_HELP)] = None,
+    sweep: Annotated[str | None, Option(metavar="DIR", help=SWEEP_HELP, **OF_OTHER_MODELS)] = None,
     stability: Annotated[
         int | None, Option(metavar="N", help="Add each row's stability over N resampled lexicons.")
     ] = None,

@@ -16,11 +16,10 @@ if TYPE_CHECKING:
 STATUSES = "licit|marginal|illicit"
 
 
-def choice(values: str, help: str, *flags: str, metavar: str | None = None) -> Any:
+def choice(values: str, help: str, *flags: str, **settings: Any) -> Any:
     """An option whose values, written a|b, the shell can complete. The library checks them."""
-    return Option(
-        *flags, metavar=metavar or values, help=help, autocompletion=lambda: values.split("|")
-    )
+    settings.setdefault("metavar", values)
+    return Option(*flags, help=help, autocompletion=lambda: values.split("|"), **settings)
 
 
 File = Annotated[

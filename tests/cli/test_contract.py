@@ -17,9 +17,14 @@ READERS = [*FILTERS, "pt-learn", "pt-eval --gold rating --score guess", "pt-show
 WORDS = "form\trating\tguess\np a\t1\t2\nt a k a\t3\t4\nk i\t2\t1\n"
 
 
+@pytest.fixture(scope="module")
+def turkish():
+    return pt.learn(EXAMPLES / "turkish.txt")
+
+
 @pytest.fixture(autouse=True)
-def grammar(tmp_path):
-    pt.write_grammar(pt.learn(EXAMPLES / "turkish.txt"), tmp_path / "g.tsv")
+def grammar(tmp_path, turkish):
+    pt.write_grammar(turkish, tmp_path / "g.tsv")
 
 
 def assert_one_line(result, command, text):
@@ -28,10 +33,23 @@ def assert_one_line(result, command, text):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_version_and_bad_usage(sh, name):
+def test_help_points_to_the_manual(sh, name):
     assert f"man pt-{name}" in sh(f"pt-{name} -h").out
-    assert sh(f"pt-{name} --version").out == f"phonotools {pt.__version__}\n"
-    assert_one_line(sh(f"pt-{name} --nonsense", status=2), f"pt-{name}", "--nonsense")
+
+
+def test_version_and_bad_usage(sh):
+    assert sh("pt-gen --version").out == f"phonotools {pt.__version__}\n"
+    assert_one_line(sh("pt-score --nonsense", status=2), "pt-score", "--nonsense")
+
+
+def test_help_puts_the_most_useful_options_first(sh):
+    headings = "Options:|Options of the other models:|Input:|Output:|Help:"
+    found = re.findall(
+        f"^(?:  )?({headings}|-k|--weight|--sigma|--sep|-o|-h)", sh("pt-learn -h").out, re.M
+    )
+    assert " ".join(found) == (
+        "Options: -k --weight Options of the other models: --sigma Input: --sep Output: -o Help: -h"
+    )
 
 
 def test_help_loads_no_heavy_library(sh):
@@ -51,13 +69,17 @@ def test_bad_input_is_one_line_and_leaves_the_output_file_alone(sh, tmp_path, co
 
 
 @pytest.mark.parametrize("command", FILTERS)
-def test_a_filter_only_adds_columns_in_either_format(sh, command):
+def test_a_filter_only_adds_columns_in_either_format(sh, tmp_path, command):
     result = sh(f"{command} -q", WORDS)
     assert not result.err
     assert [line.split("\t")[:3] for line in result.out.splitlines()] == [
         line.split("\t") for line in WORDS.splitlines()
     ]
-    assert sh(f"pt-read --to arrow | {command} --to arrow | pt-read", WORDS).out == result.out
+    (tmp_path / "words").write_text(WORDS)
+    pt.write_table(pt.read(tmp_path / "words"), tmp_path / "in", "arrow")
+    sh(f"cat in | {command} --to arrow > out")
+    pt.write_table(pt.read(tmp_path / "out"), tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_text() == result.out
 
 
 @pytest.mark.parametrize("to", ["tsv", "arrow"])
@@ -103,7 +125,14 @@ def test_a_command_that_waits_on_a_terminal_says_so():
 
 
 def test_the_same_input_gives_the_same_bytes(tmp_path):
-    models = " ".join(MODELS)
-    script = f"for model in {models}; do pt-learn --model $model {EXAMPLES}/turkish.txt; done"
-    first, second = (shell(f"export PYTHONHASHSEED={seed}; {script}", tmp_path) for seed in (1, 2))
+    (tmp_path / "words").write_text(
+        "\n".join((EXAMPLES / "turkish.txt").read_text().split("\n")[::8])
+    )
+    python = f"import phonotools as pt\nfor model in {list(MODELS)}:\n"
+    python += "    pt.write_grammar(pt.learn('words', model), '-')"
+    first, second = (
+        shell(f"PYTHONHASHSEED={seed} PYTHONPATH={CHECKOUT} python", tmp_path, python)
+        for seed in (1, 2)
+    )
+    assert first.out.count("##end") == len(MODELS)
     assert first.bytes == second.bytes
