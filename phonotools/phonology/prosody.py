@@ -42,6 +42,17 @@ def bare(vowel: str) -> str:
     return re.sub("[:ːˑ\u0303]", "", unicodedata.normalize("NFD", without_prosody(vowel)))
 
 
+def with_stress_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
+    """Split `ˈp` into a stress mark and a `p`, unless it is among the `kept` segments.
+
+    `ˈa` is a stressed vowel, like ARPABET's AA1, and stays whole.
+    """
+    stuck = {each for each in words.segments if _has_stuck_stress(each) and each not in kept}
+    if not stuck:
+        return words
+    return words.substitute([[s[0], s[1:]] if s in stuck else [s] for s in words.segments])
+
+
 def stress_of(token: str) -> str:
     """The stress that a token gives its syllable: 1, 2, 0, or nothing if it has no such mark."""
     return _leading_stress(token) or _digit(token) or _accent_stress(token)
@@ -136,9 +147,17 @@ def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -
     return starts
 
 
+def is_hiatus(first: str, second: str) -> bool:
+    """Whether an acute or a stress on the second vowel alone divides them, as in Spanish país."""
+    is_stressed = "1" in (_leading_stress(second), _accent_stress(second))
+    return is_stressed and without_prosody(first) == first
+
+
 def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -> bool:
-    """A listed `a i` also fits `á i`, but not `a í`, where the accent says there is a hiatus."""
-    spellings = (first, second), (bare(first), second), (ANY_VOWEL, ANY_VOWEL)
+    """A listed `a i` fits those vowels with any stress or tone, short of a hiatus."""
+    spellings = [(first, second), (ANY_VOWEL, ANY_VOWEL)]
+    if not is_hiatus(first, second):
+        spellings.append((without_prosody(first), without_prosody(second)))
     return any(each in diphthongs for each in spellings) or is_diphthong(first, second)
 
 
@@ -152,6 +171,12 @@ def diphthongs_in(divided: Corpus, vowels: Iterable[str]) -> list[Pair]:
     after_dot = np.roll(is_dot, 1)[~is_dot][seconds]
     votes = np.bincount(which, np.where(after_dot, -1, 1), len(pairs))
     return [pair for pair, vote in zip(pairs, votes, strict=True) if vote > 0]
+
+
+def _has_stuck_stress(token: str) -> bool:
+    if token[0] not in ipa.STRESS_MARKS:
+        return False
+    return (ipa.features_of(token[1:]) or {}).get("syllabic") == -1
 
 
 def _leading_stress(token: str) -> str:
