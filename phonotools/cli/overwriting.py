@@ -9,7 +9,12 @@ from typing import Any
 from phonotools.messages import UsageError
 
 # The commands that turn words into words, each with the options under which it does not.
-FILTERS = {"pt-read": ["format"], "pt-score": [], "pt-syllabify": ["long"], "pt-tier": ["rank"]}
+FILTERS = {
+    "pt-read": ["format", "left_out"],
+    "pt-score": [],
+    "pt-syllabify": ["long"],
+    "pt-tier": ["rank"],
+}
 
 
 def protect_inputs(command: str, options: Mapping[str, Any], naming_files: Iterable[str]) -> None:

@@ -122,8 +122,12 @@ def _is_title(row: list[str], entry: list[str]) -> bool:
 def _split_at_spaces(rows: list[list[str]]) -> list[list[str]]:
     """Give the spelling, and each number before the pronunciation, a cell of its own."""
     for separator in ",;":
-        if all(len(row) == 1 and re.match(rf"[^\s,;]+{separator}\S", row[0]) for row in rows):
-            return list(csv.reader((row[0] for row in rows), delimiter=separator))
+        if not all(len(row) == 1 and separator in row[0] for row in rows):
+            continue
+        # It may instead stand between variants, but not straight after most first words.
+        if 2 * sum(bool(re.match(rf"[^\s,;]+{separator}", row[0])) for row in rows) > len(rows):
+            lines = (row[0] for row in rows)
+            return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     rows = [row if len(row) > 1 else row[0].split(maxsplit=1) for row in rows]
     # A digit may be a sound, so whole numbers count only as far as every row has them.
     whole = min((_leading(row[-1], is_number) for row in rows if len(row) > 1), default=0)

@@ -62,7 +62,7 @@ def broadest(words: Corpus, spellings: list[str]) -> dict[str, str]:
         for first, second in combinations(each, 2)
         if not is_vowel(first[0])
     ]
-    written = {}
+    written: dict[str, str] = {}
     for plain, family in families.items():
         found = evidence.sounds_among(family)
         for variants in found:

@@ -108,13 +108,8 @@ def read_words(
         if format == "table" and form is None and (segment == "ipa" or (clean and not splitting)):
             refuse_spellings(stream, source)
         if not splitting and not segmented:
-            sample = sample_of(stream, source)
-            delimiter = delimiter or find_delimiter(sample)
-            if format == "dictionary" and is_split(sample):
-                refuse_counts_in_words(sample)
-            elif not delimiter and not is_split(sample):
-                is_plainly_ipa = clean and transcribed_share(stream, source) > 0.5
-                segment = "ipa" if format in MAY_BE_UNSPLIT or is_plainly_ipa else None
+            delimiter = delimiter or find_delimiter(sample_of(stream, source))
+            segment = None if delimiter else _default_method(stream, source, format, clean)
     is_trusted = segmented or splitting or bool(delimiter or segment) or format in MAY_BE_UNSPLIT
     stream = as_words(replace(stream, trusted=is_trusted), form)
     if delimiter:
@@ -203,6 +198,17 @@ def _spelling_column(words: Stream, spelling: Column | None, form: int, needed: 
         if (column := locate(words.names, name)) not in (None, form):
             return column
     return find_column(words.names, "spelling", "--spelling") if needed else None
+
+
+def _default_method(words: Stream, column: int, format: str, clean: bool) -> str | None:
+    """How to split words when no option says: as IPA, where nothing else could be meant."""
+    sample = sample_of(words, column)
+    if is_split(sample):
+        if format == "dictionary":
+            refuse_counts_in_words(sample)
+        return None
+    is_ipa = format in MAY_BE_UNSPLIT or (clean and transcribed_share(words, column) > 0.5)
+    return "ipa" if is_ipa else None
 
 
 def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, clean: bool) -> Stream:

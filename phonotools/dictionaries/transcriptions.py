@@ -76,7 +76,7 @@ def sample_of(words: Stream, column: int | str = "form") -> list[str]:
 def transcribed_share(words: Stream, column: int) -> float:
     """How much of a column has slashes around it, or letters that only IPA uses."""
     is_text = words.first.table[column].type in (pa.string(), pa.large_string())
-    cells = sample_of(words, column) if is_text else []
+    cells = list(filter(None, sample_of(words, column))) if is_text else []
     return sum(bool(_TRANSCRIBED.search(cell)) for cell in cells) / max(len(cells), 1)
 
 

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from phonotools.messages import DataError, warn
 from phonotools.streams.arrays import string_bytes
@@ -132,7 +133,7 @@ def _quote(cells: pa.Array, special: str) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(cells, special), quoted, cells)
 
 
-def _lines(columns: list[pa.Array], separator: str) -> "np.typing.NDArray[np.uint8]":
+def _lines(columns: list[pa.Array], separator: str) -> NDArray[np.uint8]:
     """The rows as text: each is joined with one separator too many, which becomes its line end."""
     data, offsets = string_bytes(pc.binary_join_element_wise(*columns, "", separator))
     data = data.copy()

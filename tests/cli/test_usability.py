@@ -50,6 +50,7 @@ def test_a_table_is_not_written_under_the_name_of_a_picture(sh, tmp_path):
         "pt-learn w.txt -o w.txt",
         "ln -s w.txt link; pt-show -o link < w.txt",
         "pt-syllabify --long w.txt -o ./w.txt",
+        "pt-read --clean --left-out w.txt -o w.txt",
         "pt-score g=w.txt -o w.txt",
         "pt-tier vowels --features w.txt -o w.txt",
     ],

@@ -38,6 +38,7 @@ def forms(words, **options):
         "cat;k æ t\ndog;d ɑ ɡ\n",
         "English words\ncat\tNA\tk æ t\ndog\t2\td ɑ ɡ\n",
         "cat,k æ t\ndog,d ɑ ɡ\n",
+        "cat, k æ t\ndog, d ɑ ɡ\n",
         ";;; A comment\nword\tipa\ncat\tk æ t\ndog\td ɑ ɡ\n",
     ],
 )
@@ -81,6 +82,12 @@ def test_clean_splits_a_table_of_plain_ipa(read):
     assert read("word\tipa\ncats\t/kæts/\n", "table", clean=True)["form"] == ["k æ t s"]
     with pytest.raises(pt.DataError, match="in column 2"):
         read("cat\tkæt\n", "table", clean=True)
+
+
+def test_commas_between_cells_and_between_variants(read):
+    table = read('a,"/ə/, /e/"\nice cream,/aɪs kɹim/\nan,/ən/\n')
+    assert table["spelling"] == ["a", "a", "ice cream", "an"]
+    assert read("a /ə/,/e/\n")["form"] == ["ə", "e"]
 
 
 def test_numbers_keep_their_columns(read):
