@@ -147,6 +147,43 @@ def test_a_tendency_on_a_tier_is_no_harmony(weight):
     assert not bans(vowel_tier(weight))
 
 
+def test_where_a_vowel_all_but_decides_the_next_any_pair_under_chance_is_avoided():
+    follows = dict.fromkeys("ie", "ie") | dict.fromkeys("yø", "ye")
+    follows |= dict.fromkeys("ɯa", "ɯa") | dict.fromkeys("uo", "ua")
+
+    def weight(a, b):
+        loans = 0.3 if b in "aei" else 0.02 if b in "oø" else 0.05
+        return (b in "oø") + 0.3 if a == "#" else 1 if b in follows[a] else loans
+
+    allowed = {f"{a} {b}" for a in follows for b in follows} - bans(vowel_tier(weight, 8000))
+    assert allowed == {f"{a} {b}" for a in follows for b in follows[a]}
+
+
+def test_harmony_is_blind_to_tone():
+    vowels = ["e", "é", "y", "a", "á", "o", "ó", "ý"]
+
+    def clash(a, b):
+        return (a in "aáoó") != (b in "aáoó")
+
+    def weight(a, b):
+        return (0.002 if b == "ý" else 1) * (0.15 if a != "#" and clash(a, b) else 1)
+
+    expected = {f"{a} {b}" for a, b in product(vowels, repeat=2) if clash(a, b)}
+    assert bans(vowel_tier(weight, vowels=vowels)) == expected
+
+
+def test_vowels_that_are_merely_rare_after_others_are_no_harmony():
+    def weight(a, b):
+        return 1 if a == "#" else (0.15 if b in "yø" else 1) * (1 + (a == b))
+
+    assert not bans(vowel_tier(weight))
+
+
+def test_geminates_do_not_pass_for_consonant_harmony():
+    words = chains([*CONSONANTS, "a"], lambda a, b: 1 if "a" in (a, b) or a == b else 0.02, 3000)
+    assert not bans(pt.tier(words, "consonants"))
+
+
 def test_a_vowel_that_only_begins_words_is_banned_after_others():
     rare = {"u": 0.004}  # so that `u o` is too seldom expected to be a gap by itself
     words = vowel_tier(lambda a, b: rare.get(b, b != "o" or a == "#"), vowels="aiuo")

@@ -1,7 +1,7 @@
 """The default model against what is known of real languages: gaps.py DATA.
 
 It fails if a figure is under its floor. The harmonies below are model-written, from the textbook
-description of each language. Its ratings are tested on the leaderboard.
+description of each language.
 """
 
 import logging
@@ -84,10 +84,35 @@ def harmonies():
     yield "Hawaiian (no harmony)", harmony(short, "aeiou", lambda a, b: True), 0.96
 
 
+def english(**options):
+    options |= {"only": DATA / "en-wl/wordlist/alt12dicts/2of4brif.txt", "first_variant": True}
+    return pt.read(DATA / "cmusphinx/cmudict/cmudict.dict", "cmudict", strip="stress", **options)
+
+
+def rho(words, judged, gold):
+    scored = pt.score(judged, pt.learn(words))
+    return pt.evaluate(scored, gold, by="form", metric="spearman")["value"][0].as_py()
+
+
+def ratings():
+    """Each case's name, ρ and floor."""
+    onsets = DAI / "english/EnglishLearningData.txt"
+    codas = ",".join(f"{each}Coda={each}" for each in "DFGP")
+    path = DAI / "english/EnglishJudgment.csv"
+    daland = pt.read(path, form="phono_cmu", strip="stress", rename=codas)
+    their_onsets = pt.read(pt.tier(daland, "onset"), form="tier:onset")
+    yield "Daland's onsets", rho(onsets, their_onsets, "likert_rating"), 0.90
+    tableau = (DATA / "aryarksub/phonotactic_metrics/scholes/EnglishTableau.txt").read_text("utf-8")
+    cells = [line.split("\t") for line in tableau.splitlines() if "Scholes" in line]
+    scholes = {"form": [row[0] for row in cells], "rating": [row[4] for row in cells]}
+    yield "Scholes's onsets", rho(onsets, scholes, "rating"), 0.81
+    polish = DAI / "polish/PolsihLearningData.txt", DAI / "polish/PolishTestingData.txt"
+    yield "Polish onsets", rho(*polish, 5), 0.77
+    yield "Daland's whole words", rho(english(), daland, "likert_rating"), 0.83
+
+
 def lexicons():
-    options = {"only": DATA / "en-wl/wordlist/alt12dicts/2of4brif.txt", "first_variant": True}
-    cmudict = DATA / "cmusphinx/cmudict/cmudict.dict"
-    yield "English", pt.read(cmudict, "cmudict", strip="stress", unique=True, **options)
+    yield "English", english(unique=True)
     yield from ((language, wikipron(name)) for language, name in LANGUAGES.items())
 
 
@@ -108,8 +133,10 @@ def curve(table):
 
 def main():
     logging.getLogger("phonotools").setLevel(logging.ERROR)
-    cases = list(harmonies())
-    print(tabulate(cases, ["harmony", "F", "floor"], floatfmt=".3f"), end="\n\n")
+    cases = []
+    for study, figure in (harmonies, "F"), (ratings, "ρ"):
+        cases += (found := list(study()))
+        print(tabulate(found, [study.__name__, figure, "floor"], floatfmt=".3f"), end="\n\n")
     curves = {language: list(curve(table)) for language, table in lexicons()}
     rows = [[name, *(f"{a:.3f} / {b:.2f}" for a, b in each)] for name, each in curves.items()]
     print(tabulate(rows, ["accepted / scrambles rejected", *(size or "all" for size in SIZES)]))
