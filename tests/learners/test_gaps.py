@@ -237,3 +237,14 @@ def test_english_words_and_nonwords():
     real, bad = ["Y IH1 R", "DH IH1 S", "B L IH1 K"], ["L B IH1 K", "K T L", "NG AE1 T"]
     found = scores(real + bad, pt.learn(words, "gaps"))
     assert found[:3].all() and not found[3:].any()
+
+
+def test_a_harmony_never_bans_a_common_vowel_after_itself():
+    """As in Hungarian, where neutral i is a little under chance after nearly everything."""
+
+    def weight(a, b):
+        if a == "#" or "i" in (a, b):
+            return 2 if b == "i" and a == "#" else 0.6 if b == "i" else 1
+        return 2.2 if is_back(a) == is_back(b) else 0.45
+
+    assert not any("i" in ban for ban in bans(vowel_tier(weight, 8000, "ieyøauo")))

@@ -51,7 +51,7 @@ def _system(observed: Floats, expected: Floats, cut: float) -> _System | None:
     avoided, independent = observed < cut * expected, by_chance(observed)
     if np.trace(observed) <= CUTS[cut] * np.trace(independent):
         return None
-    if np.trace(expected * avoided) > MOST_REPEATS * np.trace(expected):
+    if np.trace(independent * avoided) > MOST_REPEATS * np.trace(independent):
         return None
     votes = expected / (expected + FEW)  # one for each pair, or less if it is seldom expected
     share = votes[avoided].sum() / votes.sum()
