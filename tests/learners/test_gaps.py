@@ -5,11 +5,11 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from helpers import DAI, public
+from helpers import public
 from scipy.stats import nbinom
 
 import phonotools as pt
-from phonotools.learners.gaps import chance
+from phonotools.learners.gaps import chance, harmony
 
 CONSONANTS, VOWELS = list("ptkbdsmnlr"), list("aeiou")
 
@@ -174,7 +174,7 @@ def test_harmony_is_blind_to_tone():
 
 def test_vowels_that_are_merely_rare_after_others_are_no_harmony():
     def weight(a, b):
-        return 1 if a == "#" else (0.15 if b in "yø" else 1) * (1 + (a == b))
+        return 1 + 2 * (b in "yø") if a == "#" else (0.15 if b in "yø" else 1) * (1 + 2 * (a == b))
 
     assert not bans(vowel_tier(weight))
 
@@ -225,7 +225,9 @@ def test_the_spread_of_true_ratios_is_recovered():
 
 
 def test_a_small_lexicon_is_unsure_and_not_harsh():
-    words = pt.read(public(f"{DAI}/turkish/TurkishLearningData.txt"), unique=True)["form"]
+    words = pt.read(public("CUNY-CL/wikipron/data/scrape/tsv/kor_hang_narrow.tsv"), "wikipron")[
+        "form"
+    ]
     words = np.random.default_rng(0).permutation(words.to_pylist()).tolist()
     found = scores(words[-3000:], pt.learn(words[:300], "gaps"))
     assert (found > 0).mean() > 0.96
@@ -239,12 +241,8 @@ def test_english_words_and_nonwords():
     assert found[:3].all() and not found[3:].any()
 
 
-def test_a_harmony_never_bans_a_common_vowel_after_itself():
-    """As in Hungarian, where neutral i is a little under chance after nearly everything."""
-
-    def weight(a, b):
-        if a == "#" or "i" in (a, b):
-            return 2 if b == "i" and a == "#" else 0.6 if b == "i" else 1
-        return 2.2 if is_back(a) == is_back(b) else 0.45
-
-    assert not any("i" in ban for ban in bans(vowel_tier(weight, 8000, "ieyøauo")))
+@pytest.mark.parametrize(("repeats", "is_harmony"), [(120, True), (80, False)])
+def test_a_cut_that_bans_a_common_vowel_after_itself_has_hit_a_neutral_one(repeats, is_harmony):
+    """As in Hungarian, whose i is a little under chance after nearly every vowel."""
+    observed = np.array([[300, 10, 80], [10, 300, 80], [80, 80, repeats]], float)
+    assert bool(harmony._system(observed, np.full((3, 3), 100.0), cut=1)) == is_harmony
