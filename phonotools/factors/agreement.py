@@ -35,7 +35,7 @@ def cases(tokens: Sequence[str], members: Mask, values: Callable[[str], Ints]) -
         if len(found) * narrowed.size > MAX_CELLS:
             raise _mistake(tokens, "has too many cases; use fewer variables")
         found = (found[:, None] & narrowed).reshape(-1, *members.shape)
-        found = found[found.any(axis=2).all(axis=1)]
+        found = found[np.all(found.any(axis=2), axis=1)]
     return found
 
 

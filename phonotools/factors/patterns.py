@@ -111,7 +111,7 @@ class Patterns:
         for length in np.flatnonzero(np.bincount(self.lengths)).tolist():
             rows = np.flatnonzero((self.lengths == length) & ~agrees)
             self._add(rows, self.grid(rows, length), self.members)
-        for row in np.flatnonzero(agrees):
+        for row in np.flatnonzero(agrees).tolist():
             self._add_cases(row)
 
     def grid(self, rows: Ints, length: int) -> Ints:

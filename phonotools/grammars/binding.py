@@ -1,7 +1,8 @@
 """Fitting a grammar to an inventory, where its file leaves that open; and checking its rows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pyarrow as pa
@@ -10,8 +11,13 @@ import pyarrow.compute as pc
 from phonotools.factors.syntax import needs_features
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.idle import check_classes, check_exceptions
-from phonotools.grammars.naming import check_absent, named_segments, named_tokens
-from phonotools.messages import DataError, UsageError, shorten
+from phonotools.grammars.naming import (
+    check_absent,
+    check_attached_marks,
+    named_segments,
+    named_tokens,
+)
+from phonotools.messages import DataError, UsageError, shorten, warn
 from phonotools.phonology.features.charts import (
     CHARTS,
     FeatureSource,
@@ -63,7 +69,8 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
     open_tiers = [name for name, spec in specs.items() if spec.needs_features or name == "all"]
     _check_rows(bound, dict.fromkeys(open_tiers, str(source)) if is_open else {})
     for tier in bound.tiers if bound.has_patterns and bound.is_categorical else ():
-        check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
+        with _sparing_version_1(grammar):
+            check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
     return bound
 
 
@@ -79,6 +86,17 @@ def segmental_rows(grammar: Grammar) -> pa.Table:
 def check_features_are_wanted(grammars: Iterable[Grammar]) -> None:
     if all(grammar.is_complete or grammar.features for grammar in grammars):
         raise UsageError("--features is for hand-written grammars; this one has its own")
+
+
+@contextmanager
+def _sparing_version_1(grammar: Grammar) -> Iterator[None]:
+    """Each row of a version 1 file means itself, so one that seems idle gets only a warning."""
+    try:
+        yield
+    except DataError as error:
+        if grammar.version != "1":
+            raise
+        warn(error.message)
 
 
 def _undefined_tiers(grammar: Grammar) -> dict[str, TierSpec]:
@@ -104,7 +122,11 @@ def _named_and_known(
     named = named_segments(rows, segments.union(grammar.inventory or ()))
     if grammar.inventory is not None:
         return named, set(grammar.inventory)
-    check_absent(named_tokens(rows, segments), segments, source, grammar.has_patterns)
+    with _sparing_version_1(grammar):
+        tokens = named_tokens(rows, segments)
+        check_absent(tokens, segments, source, grammar.has_patterns)
+        if grammar.has_patterns:
+            check_attached_marks(tokens, segments)
     lists = (s.resolve(())[0] for s in _undefined_tiers(grammar).values() if not s.needs_features)
     named.update(*(tier.segments for tier in (*grammar.tiers, *lists)))
     # Another spelling of a segment that the rows name is a clash, not a new segment.
@@ -156,7 +178,8 @@ def _check_rows(grammar: Grammar, notations: dict[str, str] | None = None) -> No
         if notations is not None or grammar.model != Grammar.model:
             features = tier.features or grammar.features
             notation = None if tier.rewrites else (notations or {}).get(tier.name)
-            check_classes(rows, tier.members, features, tier.name, notation)
+            with _sparing_version_1(grammar):
+                check_classes(rows, tier.members, features, tier.name, notation)
 
 
 def _with_new_vowels(grammar: Grammar, segments: Iterable[str]) -> Grammar:

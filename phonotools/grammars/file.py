@@ -26,6 +26,7 @@ from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
 
 VERSIONS = ("1", "2")
+_VERSION_1_KINDS = ("factor", "weighted", "syllable", "neighbours")
 
 _TRAINING = ("words", "sha256", "rejected")
 _NUMERIC = (
@@ -67,7 +68,8 @@ def _needs_version_2(grammar: Grammar) -> bool:
     tokens = factor_tokens(grammar.rows["factor"], grammar.inventory or ()).segments
     is_positive = grammar.settings.get("polarity") == "positive"
     return (
-        any(is_list(each) or has_variables(each) for each in tokens)
+        grammar.kind not in _VERSION_1_KINDS
+        or any(is_list(each) or has_variables(each) for each in tokens)
         or any(tier.rewrites for tier in grammar.tiers)
         or len(segmental_rows(grammar)) < len(grammar.rows)
         or bool(named_marks(grammar) if grammar.tiers else transparent_among(tokens))
@@ -112,7 +114,7 @@ def read_grammar(grammar: Grammar | Tabular) -> Grammar:
             )
     batch = stream.collect()
     with batch.locating():
-        grammar = _grammar(header, _typed_rows(batch.table), stream.source)
+        grammar = _grammar(header, _typed_rows(batch.table), version, stream.source)
         check_keys(grammar.settings, version is None, stream.source)
         return _as_version_1_meant(grammar) if version == "1" else grammar
 
@@ -144,7 +146,7 @@ def _require(valid: pa.Array, rule: str) -> None:
         raise DataError(f"{rule}; correct it", row=row)
 
 
-def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
+def _grammar(header: dict[str, str], rows: pa.Table, version: str | None, source: str) -> Grammar:
     names = rows.column_names
     if "kind" not in header and "status" in names and "weight" in names:
         raise DataError("a grammar has either status or weight; delete one of the columns")
@@ -158,7 +160,7 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
     for name in rules.columns:
         if name not in names:
             raise DataError(f"a {kind} grammar needs a column called {name}; add it")
-    check_columns(names, rules, kind)
+    check_columns(names, rules, kind, version is None)
     _check_cells(rows, rules.columns)
     tiers = _tiers(header)
     if "tier" in names and not tiers:  # a name may have capitals, but S is no s in a list
@@ -194,6 +196,7 @@ def _grammar(header: dict[str, str], rows: pa.Table, source: str) -> Grammar:
         features=_features(header),
         tree=_take(header, "class:"),
         settings=header,
+        version=version,
     )
 
 

@@ -16,7 +16,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import transparent_among
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from phonotools.automata.alphabet import Alphabet, Cap
@@ -46,6 +46,7 @@ class Grammar:
     notation: str | None = None  # the built-in chart that found the tiers' vowels
     training: dict[str, str] = field(default_factory=dict)
     tree: dict[str, str] = field(default_factory=dict)  # the classes that swg tried, by PART:PATH
+    version: str | None = None  # of the file that it was read from
 
     def rules(self) -> "Rules":
         """The rows, ready to apply. The grammar must have its tiers: see `binding`."""
@@ -99,6 +100,7 @@ class Verdicts:
     violations: Floats | None = None  # how many; for categorical grammars only
     explanations: pa.Array | None = None  # the rows that cost the word, if asked for
     logp: Floats | None = None  # ln P(word | its length), if asked for
+    lengths: Ints | None = None  # the lengths that logp is given, where they are not the forms'
 
     @classmethod
     def of_costs(cls, costs: Floats, explanations: pa.Array | None = None) -> "Verdicts":

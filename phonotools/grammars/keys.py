@@ -10,6 +10,8 @@ from phonotools.messages import DataError, note, shorten
 _SETTINGS = ("relation", "polarity", "edges")
 _TIER_KEYS = ("vowels:", "diphthongs:", "symbols:")
 _STRUCTURE = ("version", "model", "kind", "inventory", "notation", "tier", "vowels", "feature")
+_SYNONYMS = {"projection": "tier"}
+_CONTEXTS = ("context", "environment")
 _ADVICE = {
     "tier": "name each row's tier in a column called tier",
     "vowels": "give the rows the tier '{a e i}', or give --features",
@@ -34,7 +36,9 @@ def check_keys(settings: dict[str, str], is_written_by_hand: bool, source: str) 
             note(f"{source}: ##{shorten(key)} has no bearing on scores")
 
 
-def check_columns(names: Collection[str], rules: type[Rules], kind: str) -> None:
+def check_columns(
+    names: Collection[str], rules: type[Rules], kind: str, is_written_by_hand: bool
+) -> None:
     """Other columns are evidence or remarks."""
     used = {*rules.columns, *(() if rules.has_syllables else ["tier"])}
     for name in (name for name in names if name not in used):
@@ -44,10 +48,16 @@ def check_columns(names: Collection[str], rules: type[Rules], kind: str) -> None
             )
         if name in ("tier", "part"):
             raise DataError(f"a {kind} grammar would ignore the column {name}; delete it")
-        if meant := _resembling(name, {"tier", "part"}.difference(names)):
+        if not is_written_by_hand:
+            continue
+        if name.lower() in _CONTEXTS:
+            raise DataError(f"the column {name} would be ignored; write it into the factor")
+        meant = _resembling(name.partition(":")[0], ("tier", "part"))
+        if meant and {"tier", "part"}.isdisjoint(names):
             raise DataError(f"the column {shorten(name)} would be ignored; call it {meant}")
 
 
 def _resembling(word: str, known: Iterable[str]) -> str | None:
-    """The known word that this one is, but for a slip."""
-    return next(iter(get_close_matches(word.lower(), known, 1, 0.75)), None)
+    """The known word that this one is, but for a slip or by another name."""
+    word = _SYNONYMS.get(word.lower(), word.lower())
+    return next(iter(get_close_matches(word, known, 1, 0.75)), None)

@@ -22,7 +22,13 @@ from phonotools.phonology.segments import appearance
 from phonotools.syllables.structure import quality
 
 _OTHER_EDGES = ("#", "##", "_", "$", "^", "<", ">", "<s>", "</s>", "⊢", "⊣")
-_COVER_SYMBOLS = {"C": "[-syllabic] for any consonant", "V": "[+syllabic] for any vowel"}
+# What other notations write, and what a row needs instead.
+_INSTEAD = {
+    **dict.fromkeys(_OTHER_EDGES, f"{START} and {END} for the edges of a word"),
+    **dict.fromkeys(("...", "…", ".*"), "a line ##relation precedence, for any distance"),
+    "C": "[-syllabic] for any consonant",
+    "V": "[+syllabic] for any vowel",
+}
 CHARTED_SHARE = 0.9  # words are in a chart's notation if it knows this much of their inventory
 
 
@@ -55,10 +61,8 @@ def check_absent(
     notation = features or find_notation(sounds)
     for token in absent:
         is_known = token in features_for([token], notation).sounds()
-        if token in _OTHER_EDGES and not is_known:
-            raise _never(token, f"write {START} and {END} for the edges of a word")
-        if token in _COVER_SYMBOLS and not is_known:
-            raise _never(token, f"write {_COVER_SYMBOLS[token]}")
+        if token in _INSTEAD and not is_known:
+            raise _never(token, f"write {_INSTEAD[token]}")
         if is_charted and not is_known and not mark_kind(token):
             raise _never(
                 token,
@@ -67,6 +71,19 @@ def check_absent(
             )
         if stresses_matter and (variants := _stress_variants(token, sounds, table)):
             raise _never(token, f"write {{{listing(map(escape, variants))}}}, as the words do")
+
+
+def check_attached_marks(tokens: set[str], segments: set[str]) -> None:
+    """Refuse `p` where the words also have `ˈp`, which would slip past it."""
+    named = set(map(unescape, tokens))
+    for segment in sorted(segments - named):
+        bare = segment.strip("ˈˌ")
+        if bare != segment and bare in tokens:
+            raise DataError(
+                f"a row names '{shorten(bare)}', which the words also write as {segment}; list "
+                f"both, as in {{{bare} {segment}}}, or put spaces around their stress marks "
+                f"(or write \\{bare} for the unmarked one alone)"
+            )
 
 
 def check_spacing(tokens: Iterable[str], segments: set[str], words: Corpus) -> None:

@@ -1,11 +1,13 @@
 """One grammar at work on batch after batch of words, some with segments that it does not know."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phonotools.factors.syntax import END, START
 from phonotools.grammars.binding import bind, segmental_rows
 from phonotools.grammars.grammar import Grammar, Rules, Verdicts
 from phonotools.grammars.likelihood import Likelihood
@@ -14,7 +16,7 @@ from phonotools.messages import DataError, blaming, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.marks import STRESS, TONE, transparent_among
+from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
 from phonotools.phonology.prosody import stress_of, tone_of
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
@@ -24,7 +26,10 @@ _PROSODY = {STRESS: stress_of, TONE: tone_of}
 
 
 class Scorer:
-    """`unknown` is `error`, `reject` or `skip`. Words `as_they_stand` are on the tier already."""
+    """`unknown` is `error`, `reject` or `skip`. Words `as_they_stand` are on the tier already.
+
+    `read_ahead` gives the segments of the batches to come.
+    """
 
     def __init__(
         self,
@@ -34,9 +39,11 @@ class Scorer:
         unknown: str = "error",
         as_they_stand: bool = False,
         logp: bool = False,
+        read_ahead: Callable[[], set[str]] = set,
     ) -> None:
         self.name, self.grammar, self.features = name, grammar, features
         self.unknown, self.as_they_stand, self.logp = unknown, as_they_stand, logp
+        self._read_ahead = read_ahead
         self._seen: set[str] = set()
         self._rules: Rules | None = None
         self._likelihood: Likelihood | None = None
@@ -52,7 +59,7 @@ class Scorer:
 
     def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
         with blaming(f"grammar {self.name}"):
-            rules = self._bind(corpus)
+            rules = self._rules_for(corpus)
         grammar = rules.grammar
         known = set(grammar.inventory or ())
         if self.as_they_stand and len(grammar.tiers) == 1:
@@ -84,7 +91,12 @@ class Scorer:
             if not any(map(_PROSODY[name], self._seen)):
                 warn(f"{self.name}: no word marks {name}, so every syllable is 0 on that tier")
         # A chart vouches for its other sounds, which a few words may well lack.
-        absent = self._named() - self._seen if self._seen else set()
+        named = self._named() if self._seen else set()
+        if "#" in named and "#" in marks_among(self._seen, self.features):
+            warn(
+                f"{self.name}: # fits only where a word has it; write {START} or {END} for an edge"
+            )
+        absent = named - self._seen
         absent -= {*features_for(absent, self.features).sounds()} if absent else set()
         if absent := {each for each in absent if each[0] != "\\"}:
             advice = "; pt-syllabify adds dots, in the column syllables" * ("." in absent)
@@ -96,11 +108,23 @@ class Scorer:
             return set()
         return named_tokens(segmental_rows(self.grammar), self._seen)
 
+    def _rules_for(self, corpus: Corpus) -> Rules:
+        """A row may seem never to match only because its segment comes late in the words."""
+        try:
+            return self._bind(corpus)
+        except DataError:
+            if self.grammar.inventory is not None:
+                raise
+        self._seen.update(self._read_ahead())
+        self._rules = None
+        return self._bind(corpus)
+
     def _bind(self, corpus: Corpus) -> Rules:
         is_new = not self._seen.issuperset(corpus.segments)
         self._seen.update(corpus.segments)
         check_inventory_size(len(self._seen))
-        check_spacing(self._named(), self._seen, corpus)
+        if self.grammar.version != "1":
+            check_spacing(self._named(), self._seen, corpus)
         if self._rules and not is_new:
             return self._rules
         if self._rules and self.grammar.is_complete and self._seen <= {*self._rules.segments}:
@@ -160,7 +184,9 @@ class Scorer:
         lengths = corpus.keep_tokens(corpus.tokens_in(segments)).lengths
         with blaming(f"grammar {self.name}"):
             self._likelihood = self._likelihood or Likelihood(rules, segments)
-            return replace(verdicts, logp=self._likelihood.of(verdicts.scores, lengths))
+            logp = self._likelihood.of(verdicts.scores, lengths)
+        is_of_form = not self.as_they_stand and self.unknown != "skip"
+        return replace(verdicts, logp=logp, lengths=None if is_of_form else lengths)
 
 
 def _over_symbols(grammar: Grammar, tier: Tier) -> Grammar:
@@ -174,7 +200,7 @@ def _over_symbols(grammar: Grammar, tier: Tier) -> Grammar:
 def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
     """Give the worst score to each word that has unknown segments."""
     rejected = culprits.lengths > 0
-    scores, violations, explanations, logp = vars(verdicts).values()
+    scores, violations, explanations, logp, lengths = vars(verdicts).values()
     if explanations is not None:
         reasons = pc.binary_join_element_wise(culprits.strings, "(unknown)", " ")
         explanations = pc.if_else(rejected, reasons, explanations)
@@ -183,4 +209,5 @@ def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
         None if violations is None else np.where(rejected, np.inf, violations),
         explanations,
         None if logp is None else np.where(rejected, -np.inf, logp),
+        lengths,
     )

@@ -1,7 +1,8 @@
 """Scoring a stream of words by grammars of any kind."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,21 +13,14 @@ from phonotools.grammars.binding import check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Verdicts, statuses_of
 from phonotools.grammars.scorer import Scorer
-from phonotools.messages import (
-    UsageError,
-    check_choice,
-    listing,
-    note,
-    plural,
-    warn,
-)
+from phonotools.messages import UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import as_stream, as_words, map_words
 from phonotools.streams.columns import Column, find_column, texts, with_column
 from phonotools.streams.reader import Tabular
 from phonotools.streams.sources import FilePath
-from phonotools.streams.stream import Stream
+from phonotools.streams.stream import Stream, spooled
 
 GrammarOption = Grammar | FilePath
 
@@ -49,7 +43,7 @@ def add_scores(
     A grammar is named by its key, its file's stem or its model. `on` scores a column as it
     stands. `unknown` is `error`, `reject` or `skip`. `keep` leaves only the rows that have one
     of these statuses under every grammar. `logp` adds `logp:NAME`, ln P(word | its length), for
-    each weighted grammar.
+    each weighted grammar; and `length:NAME`, where that need not be the length of the form.
     """
     check_choice("--unknown", unknown, ("error", "reject", "skip"))
     kept = _kept_scores(keep)
@@ -68,9 +62,15 @@ def add_scores(
         )
     if logp and (others := [name for name in gradient if name not in weighted]):
         note(f"no logp for {listing(others)}, whose scores are no weights of strings")
+    if on is not None and form is not None:
+        raise UsageError("--on and --form both name the column to score; give one")
     source = load_features(features)
+    stream = as_words(words, form) if on is None else as_stream(words, on)
+    with stream.first.locating():
+        index = find_column(stream.names, "form" if on is None else on, "--on")
+    stream, read_ahead = _with_read_ahead(stream, index)
     scorers = [
-        Scorer(name, each, source, unknown, on is not None, name in weighted)
+        Scorer(name, each, source, unknown, on is not None, name in weighted, read_ahead)
         for name, each in named.items()
     ]
     blanks = 0
@@ -97,12 +97,7 @@ def add_scores(
             warn(f"no score for {plural(blanks, 'row')} with an empty form")
 
     if on is None:
-        return map_words(as_words(words, form), score).finally_(report)
-    if form is not None:
-        raise UsageError("--on and --form both name the column to score; give one")
-    stream = as_stream(words, on)
-    with stream.first.locating():
-        index = find_column(stream.names, on, "--on")
+        return map_words(stream, score).finally_(report)
     scored = stream.map(lambda table: score(table, Corpus.of(texts(table[index])).check_limits()))
     return scored.finally_(report)
 
@@ -128,6 +123,22 @@ def name_grammars(
     return named
 
 
+def _with_read_ahead(stream: Stream, column: int) -> tuple[Stream, Callable[[], set[str]]]:
+    """The same stream, and a way to learn the segments of its unread rows, which wait on disk."""
+    unread, segments = iter(stream.rest), set[str]()
+
+    def noted(table: pa.Table) -> pa.Table:
+        segments.update(Corpus.of(texts(table[column])).segments)
+        return table
+
+    def read_ahead() -> set[str]:
+        nonlocal unread
+        unread = iter(spooled(replace(stream, rest=unread).map(noted)).rest)
+        return segments
+
+    return replace(stream, rest=iter(lambda: next(unread, None), None)), read_ahead
+
+
 def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
     counts = verdicts.violations
     columns = {
@@ -135,6 +146,8 @@ def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
     }
     if verdicts.logp is not None:
         columns["logp"] = pa.array(verdicts.logp)
+    if verdicts.lengths is not None:
+        columns["length"] = pa.array(verdicts.lengths)
     if verdicts.explanations is not None:
         if counts is not None:
             columns["status"] = statuses_of(verdicts.scores)

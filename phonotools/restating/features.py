@@ -24,6 +24,7 @@ from phonotools.phonology.features.charts import (
     load_features,
 )
 from phonotools.phonology.features.classes import natural_classes
+from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.restating.polarity import factor_rules
 from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
@@ -47,12 +48,8 @@ def to_features(
             f"a {grammar.kind} grammar cannot be restated over features; "
             "give one from --model filter, attested or bufia"
         )
-    source = load_features(features)
-    rules = factor_rules(grammar := bind(grammar, features=source))
-    segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
-    source = source or grammar.features or grammar.notation or find_notation(segments)
-    table = features_for(segments, source).over(segments)
-    tables = []
+    grammar, segments, table = with_features(grammar, features)
+    rules, table, tables = factor_rules(grammar), table.over(segments), []
     for tier, parts in rules.costs.items():
         own, k = (tier.features or table).over(tier.members), max((p.k for p in parts), default=0)
         if parts:
@@ -67,14 +64,28 @@ def to_features(
     )
 
 
-def _rows(rules: FactorRules, tier: Tier, terms: Terms, status: str, patterns: Ints) -> pa.Table:
-    """Patterns of one length and status, with the summed counts of the rows that they replace."""
+def with_features(grammar: Grammar, features: FeatureOption) -> tuple[Grammar, list[str], Features]:
+    """The grammar bound; the segments on its tiers; and the table in which to describe them."""
+    source = load_features(features)
+    grammar = bind(grammar, features=source)
+    segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
+    source = source or grammar.features or grammar.notation or find_notation(segments)
+    return grammar, segments, features_for(segments, source)
+
+
+def term_texts(terms: Terms, tier: Tier) -> list[str]:
+    """Each term but the edge as its bundle, or as its one member."""
     bundles = terms.factors(np.arange(1, len(terms))[:, None]).to_pylist()
-    texts = [
+    return [
         escape(tier.members[members.argmax()]) if members.sum() == 1 else bundle
         for bundle, members in zip(bundles, terms.members[1:, 1:], strict=True)
     ]
-    columns = [[tier.name] * len(patterns), spell(patterns, texts), [status] * len(patterns)]
+
+
+def _rows(rules: FactorRules, tier: Tier, terms: Terms, status: str, patterns: Ints) -> pa.Table:
+    """Patterns of one length and status, with the summed counts of the rows that they replace."""
+    factors = spell(patterns, term_texts(terms, tier))
+    columns = [[tier.name] * len(patterns), factors, [status] * len(patterns)]
     found = pa.table([*columns, terms.fitting(patterns)], _COLUMNS)
     rows = rules.grammar.rows_of(tier)
     # Occurrences add up; the words that contain a factor, counted step by step, do not.

@@ -14,18 +14,13 @@ from scipy.special import pdtr
 
 from phonotools.factors.syntax import escape, spell
 from phonotools.factors.terms import Terms, check_max_features
-from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
 from phonotools.messages import DataError
-from phonotools.phonology.features.charts import (
-    FeatureOption,
-    features_for,
-    find_notation,
-    load_features,
-)
+from phonotools.phonology.features.charts import FeatureOption
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
+from phonotools.restating.features import term_texts, with_features
 from phonotools.restating.polarity import factor_rules
 from phonotools.streams.arrays import Floats, to_numpy
 
@@ -56,11 +51,7 @@ def to_summary(
     has_counts = {"observed", "expected"} <= columns and "step" not in columns
     if not (grammar.has_patterns and grammar.is_categorical and has_counts):
         raise DataError("a summary is of a grammar from --model gaps; give one, or --as features")
-    source = load_features(features)
-    grammar = bind(grammar, features=source)
-    segments = sorted({s for tier in grammar.tiers if not tier.rewrites for s in tier.members})
-    source = source or grammar.features or grammar.notation or find_notation(segments)
-    table = features_for(segments, source)
+    grammar, segments, table = with_features(grammar, features)
     rows: list[dict[str, Any]] = []
     for tier in grammar.tiers:
         own = _broad(tier.features or table, tier)
@@ -102,7 +93,7 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
     least = LEAST_SHARE * (expected * banned).sum()
     # In short words most neighbours are edges, so every pair of segments seems rare, by up to half.
     usual = max(observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1), 1 / 2)
-    texts = _texts(terms, tier)
+    texts = term_texts(terms, tier)
     for _ in range(MOST_CONSTRAINTS):
         pattern = _best(terms, worth)
         cells = terms.cells(pattern)
@@ -135,12 +126,3 @@ def _best(terms: Terms, worth: Floats) -> Any:
     scores = (by_first[firsts] @ terms.members.T * simplicity).round(6)
     first, second = np.unravel_index(scores.argmax(), scores.shape)
     return np.array([firsts[first], second])
-
-
-def _texts(terms: Terms, tier: Tier) -> list[str]:
-    """Each term but the edge as its bundle, or as its one member."""
-    bundles = terms.factors(np.arange(1, len(terms))[:, None]).to_pylist()
-    return [
-        escape(tier.members[members.argmax()]) if members.sum() == 1 else bundle
-        for bundle, members in zip(bundles, terms.members[1:, 1:], strict=True)
-    ]

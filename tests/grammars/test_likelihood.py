@@ -63,6 +63,14 @@ def test_a_tier_scored_as_it_stands_is_among_its_own_strings():
     assert np.exp(logp(strings(3, "ai"), grammar, on="form")).sum() == pytest.approx(1)
 
 
+def test_the_length_is_given_where_it_is_not_that_of_the_form():
+    grammar, words = pt.learn(pt.tier(LEXICON, "vowels"), "ngram"), ["s t a k i", "t a o"]
+    on_tier = pt.score(pt.tier(words[:1], "vowels"), grammar, on="tier:vowels", logp=True)
+    assert on_tier["length:ngram"].to_pylist() == [2]
+    assert pt.score(words, grammar, unknown="skip", logp=True)["length:ngram"].to_pylist() == [5, 2]
+    assert "length:ngram" not in pt.score(words[:1], grammar, logp=True).column_names
+
+
 def test_a_longer_word_in_a_later_batch():
     scorer = Scorer("g", pt.learn(["a", "b"], "ngram", k=1), logp=True)
     for length in 2, 256, 3:

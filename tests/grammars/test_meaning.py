@@ -4,6 +4,7 @@ import pytest
 
 import phonotools as pt
 from phonotools.grammars.scoring import add_scores
+from phonotools.streams.stream import BATCH_ROWS
 
 
 @pytest.fixture
@@ -51,6 +52,7 @@ def version_of(grammar, path):
         (ban("ŋ t͡ʃ", "[+syll,+nasal,+long]", "[+diphthong] [+spread]", "iː"), "k a t i", [1]),
         (ban("[+syll,αnasal] [+syll,-αnasal]", "[-cont,+delayed]"), "k a t i", [1]),
         (ban("a k"), "k á k i", [1]),
+        (ban("n {p ˈp}", r"\a k"), "a n ˈp a / ˈa k", [0, 1]),
         ("##inventory→k a ts t s / " + ban("ts"), "t s a", [1]),
         ("##author→me / factor→status→note / a k→illicit→see above", "a k", [0]),
         ("##relation→precedence / factor→weight / s ʃ→2 / ʃ→1", "s a ʃ / s s ʃ", [-3, -5]),
@@ -83,6 +85,8 @@ def test_what_rows_mean(grammar, words, expected, score):
         (ban("a $"), "k { t a", "write ⋊ and ⋉"),
         (ban("bn"), "b n i k", "spaces"),
         (ban("ts a"), "t s a", "several segments"),
+        (ban("s ... ʃ"), "s a ʃ", "##relation precedence"),
+        (ban("n p"), "a n ˈp a / p a", "also write as ˈp"),
         (ban("*b n"), "b n i k", "which no word has"),
         (ban("⋊ŋ"), "ŋ a", "which no word has"),
         (ban("{ p b } n"), "b n i k", "which no word has"),
@@ -120,6 +124,8 @@ def test_what_rows_mean(grammar, words, expected, score):
         ("tier→factor→status / vowel harmony→a i→illicit", "a t i", "is no tier"),
         ("tier→factor→status / →a i→illicit", "a t i", "is no tier"),
         ("teir→factor→status / vowels→a i→illicit", "a t i", "call it tier"),
+        ("projection→factor→status / vowels→a i→illicit", "a t i", "call it tier"),
+        ("factor→status→context / ŋ→illicit→_a", "a ŋ", "into the factor"),
         ("factor→status→relation / s ʃ→illicit→precedence", "s a ʃ", "as ##relation"),
         ("part→factor→weight / onset→t→1", "t a", "ignore the column part"),
     ],
@@ -127,6 +133,37 @@ def test_what_rows_mean(grammar, words, expected, score):
 def test_what_cannot_be_meant(grammar, words, complaint, score):
     with pytest.raises(pt.DataError, match=complaint):
         score(grammar, words)
+
+
+@pytest.mark.parametrize(
+    ("keys", "row"),
+    [
+        ("", "V V→illicit"),
+        ("", "[+high,+low]→illicit"),
+        ("", "a k→licit"),
+        ("##inventory→a k i / ##tier:all→a k i / ##feature:+f→a k i / ", "[-f]→illicit"),
+    ],
+)  # fmt: skip
+def test_an_idle_row_of_version_1_scores_as_it_did_with_a_warning(keys, row, score, caplog):
+    grammar = f"{keys}{ban('a k')} / {row} / ##end"
+    assert score(f"##version→1 / {grammar}", "a k / k a i") == [0, 1]
+    assert any(record.levelname == "WARNING" for record in caplog.records)
+    with pytest.raises(pt.DataError):
+        score(f"##version→2 / {grammar}", "a k / k a i")
+
+
+@pytest.mark.parametrize("options", [{}, {"on": "form"}])
+def test_a_row_is_judged_by_all_the_words_and_not_by_the_first_batch(options, score):
+    early = "t s a / " * (2 * BATCH_ROWS)
+    expected = [1] * 2 * BATCH_ROWS + [0, 0]
+    assert score(ban("ts a", "V"), early + "ts a / V", **options) == expected
+    with pytest.raises(pt.DataError, match="names 'V'"):
+        score(ban("ts a", "V"), early + "ts a", **options)
+
+
+def test_a_boundary_between_words_is_not_taken_for_an_edge_in_silence(score, caplog):
+    assert score(ban("ŋ #"), "a ŋ / a ŋ # k a") == [1, 0]
+    assert "write ⋊ or ⋉" in caplog.text
 
 
 def test_a_ban_on_a_dot_is_warned_of_if_the_words_have_none(score, caplog):
@@ -165,6 +202,10 @@ def test_the_version_is_raised_only_for_what_version_1_lacked(factor, version, t
     text = path.read_text("utf-8").replace("positive", "negative")
     path.write_text(text.replace("##end", f"all\t{factor}\tillicit\t0\n##end"), "utf-8")
     assert version_of(pt.read_grammar(path), tmp_path / "copy.tsv") == version
+
+
+def test_a_new_kind_is_version_2(tmp_path):
+    assert version_of(pt.learn(["a t"], "positional"), tmp_path / "g.tsv") == "2"
 
 
 @pytest.mark.parametrize(
