@@ -232,4 +232,4 @@ def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, cle
         if not clean and (unknown := unclassified(tuple(seen))):
             note(f"neither IPA nor ARPABET: {listing(unknown, 20)}; see --map, --notation, --clean")
 
-    return map_words(words, rewrite).finally_(report)
+    return map_words(words, rewrite, as_written=True).finally_(report)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.dictionaries.narrow import broad, broadest, is_vowel
+from phonotools.dictionaries.narrow import broad, broadest
 from phonotools.messages import listing, note
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import ipa
@@ -63,7 +63,7 @@ def tidy_spellings(words: Corpus, spellings: list[str]) -> dict[str, str]:
         note(f"--clean took narrow detail off {_pairs(changed)}")
     if kept := [each for each in dict.fromkeys(narrow.values()) if each != broad(each)]:
         note(f"--clean kept the contrasts of {listing(kept, 12)}; --strip narrow merges them")
-    return {each: _stress_apart(narrow[twin]) for each, twin in tidy.items()}
+    return {each: narrow[twin] for each, twin in tidy.items()}
 
 
 def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
@@ -77,9 +77,3 @@ def _look_alikes(words: Corpus) -> dict[str, str]:
     segments = [words.segments[code] for code in np.argsort(-counts, kind="stable")]
     segments.sort(key=lambda each: ipa.features_of(each) is None)
     return {each: chosen.setdefault(appearance(each), each) for each in segments}
-
-
-def _stress_apart(segment: str) -> str:
-    """`ˈp` is a stress mark and a `p`."""
-    is_stuck = segment[:1] in ipa.STRESS_MARKS and len(segment) > 1 and not is_vowel(segment)
-    return f"{segment[0]} {segment[1:]}" if is_stuck else segment

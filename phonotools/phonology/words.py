@@ -21,6 +21,7 @@ from phonotools.phonology.header import (
     looks_segmented,
     looks_unsegmented,
 )
+from phonotools.phonology.prosody import with_stress_apart
 from phonotools.streams.arrays import Floats, plain
 from phonotools.streams.cells import FIRST_ROWS
 from phonotools.streams.columns import (
@@ -156,8 +157,13 @@ def form_column(stream: Stream, form: Column | None) -> int:
     )
 
 
-def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> Stream:
-    """Change each batch of `as_words`, given its forms encoded; `form` itself is tidied."""
+def map_words(
+    words: Stream, change: Callable[[pa.Table, Corpus], pa.Table], *, as_written: bool = False
+) -> Stream:
+    """Change each batch of `as_words`, given its forms encoded; `form` itself is tidied.
+
+    Unless the words are wanted `as_written`, `ˈp` becomes a stress mark and a `p`.
+    """
     seen: set[str] = set()
     warned = False
 
@@ -170,6 +176,7 @@ def map_words(words: Stream, change: Callable[[pa.Table, Corpus], pa.Table]) -> 
         if (stray := _stray_row(corpus, new)) and not warned:
             warn(f"{words.source}: '{shorten(stray)}' is read as a word; split or delete it if not")
             warned = True
+        corpus = corpus if as_written else with_stress_apart(corpus)
         return change(with_forms(table, corpus.strings), corpus)
 
     return words.map(changed)

@@ -128,9 +128,11 @@ def _rectangle(rows: Rows, titles: list[str], source: str) -> Batch:
     ragged = (rows.widths < width) | (rows.filled > width)
     if ragged.any():
         row = ragged.argmax()
+        is_cut = rows.quoted and rows.widths[row] > width
+        remedy = "put quotes around a cell that holds the separator" if is_cut else "mend the row"
         raise DataError(
             f"this row has {plural(int(rows.widths[row]), 'cell')} but the table has {width}; "
-            "mend the row, or name the separator with --sep",
+            f"{remedy}, or name the separator with --sep",
             source,
             int(rows.lines[row]),
         )

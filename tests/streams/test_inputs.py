@@ -354,3 +354,8 @@ def test_the_keys_of_a_grammar_may_outgrow_a_block(tmp_path, monkeypatch):
     pt.write_grammar(grammar, tmp_path / "g.tsv")
     monkeypatch.setattr("phonotools.streams.sources.BLOCK_BYTES", 100)
     assert pt.read_grammar(tmp_path / "g.tsv").rows["factor"] == grammar.rows["factor"]
+
+
+def test_a_comma_in_a_csv_cell_needs_quotes(file):
+    with pytest.raises(pt.DataError, match=r":3: .*put quotes around"):
+        pt.read(file("form,gloss\np a,hand\nt a,arm, leg\n"))
