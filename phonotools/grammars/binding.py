@@ -11,12 +11,7 @@ import pyarrow.compute as pc
 from phonotools.factors.syntax import needs_features
 from phonotools.grammars.grammar import Grammar
 from phonotools.grammars.idle import check_classes, check_exceptions
-from phonotools.grammars.naming import (
-    check_absent,
-    check_attached_marks,
-    named_segments,
-    named_tokens,
-)
+from phonotools.grammars.naming import check_absent, named_segments, named_tokens
 from phonotools.messages import DataError, UsageError, shorten, warn
 from phonotools.phonology.features.charts import (
     CHARTS,
@@ -123,10 +118,7 @@ def _named_and_known(
     if grammar.inventory is not None:
         return named, set(grammar.inventory)
     with _sparing_version_1(grammar):
-        tokens = named_tokens(rows, segments)
-        check_absent(tokens, segments, source, grammar.has_patterns)
-        if grammar.has_patterns:
-            check_attached_marks(tokens, segments)
+        check_absent(named_tokens(rows, segments), segments, source, grammar.has_patterns)
     lists = (s.resolve(())[0] for s in _undefined_tiers(grammar).values() if not s.needs_features)
     named.update(*(tier.segments for tier in (*grammar.tiers, *lists)))
     # Another spelling of a segment that the rows name is a clash, not a new segment.

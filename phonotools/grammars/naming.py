@@ -73,19 +73,6 @@ def check_absent(
             raise _never(token, f"write {{{listing(map(escape, variants))}}}, as the words do")
 
 
-def check_attached_marks(tokens: set[str], segments: set[str]) -> None:
-    """Refuse `p` where the words also have `ˈp`, which would slip past it."""
-    named = set(map(unescape, tokens))
-    for segment in sorted(segments - named):
-        bare = segment.strip("ˈˌ")
-        if bare != segment and bare in tokens:
-            raise DataError(
-                f"a row names '{shorten(bare)}', which the words also write as {segment}; list "
-                f"both, as in {{{bare} {segment}}}, or put spaces around their stress marks "
-                f"(or write \\{bare} for the unmarked one alone)"
-            )
-
-
 def check_spacing(tokens: Iterable[str], segments: set[str], words: Corpus) -> None:
     """Refuse a token, such as `ts`, that the words have only as several segments."""
     for token in _absent(tokens, segments):

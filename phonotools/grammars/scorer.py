@@ -93,9 +93,7 @@ class Scorer:
         # A chart vouches for its other sounds, which a few words may well lack.
         named = self._named() if self._seen else set()
         if "#" in named and "#" in marks_among(self._seen, self.features):
-            warn(
-                f"{self.name}: # fits only where a word has it; write {START} or {END} for an edge"
-            )
+            warn(f"{self.name}: # fits only itself; write {START} or {END} for the edge of a word")
         absent = named - self._seen
         absent -= {*features_for(absent, self.features).sounds()} if absent else set()
         if absent := {each for each in absent if each[0] != "\\"}:

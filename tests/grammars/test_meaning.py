@@ -52,7 +52,6 @@ def version_of(grammar, path):
         (ban("ŋ t͡ʃ", "[+syll,+nasal,+long]", "[+diphthong] [+spread]", "iː"), "k a t i", [1]),
         (ban("[+syll,αnasal] [+syll,-αnasal]", "[-cont,+delayed]"), "k a t i", [1]),
         (ban("a k"), "k á k i", [1]),
-        (ban("n {p ˈp}", r"\a k"), "a n ˈp a / ˈa k", [0, 1]),
         ("##inventory→k a ts t s / " + ban("ts"), "t s a", [1]),
         ("##author→me / factor→status→note / a k→illicit→see above", "a k", [0]),
         ("##relation→precedence / factor→weight / s ʃ→2 / ʃ→1", "s a ʃ / s s ʃ", [-3, -5]),
@@ -86,7 +85,6 @@ def test_what_rows_mean(grammar, words, expected, score):
         (ban("bn"), "b n i k", "spaces"),
         (ban("ts a"), "t s a", "several segments"),
         (ban("s ... ʃ"), "s a ʃ", "##relation precedence"),
-        (ban("n p"), "a n ˈp a / p a", "also write as ˈp"),
         (ban("*b n"), "b n i k", "which no word has"),
         (ban("⋊ŋ"), "ŋ a", "which no word has"),
         (ban("{ p b } n"), "b n i k", "which no word has"),
@@ -141,7 +139,7 @@ def test_what_cannot_be_meant(grammar, words, complaint, score):
         ("", "V V→illicit"),
         ("", "[+high,+low]→illicit"),
         ("", "a k→licit"),
-        ("##inventory→a k i / ##tier:all→a k i / ##feature:+f→a k i / ", "[-f]→illicit"),
+        ("##inventory→a k i / ##feature:+f→a k i / ", "[-f]→illicit"),
     ],
 )  # fmt: skip
 def test_an_idle_row_of_version_1_scores_as_it_did_with_a_warning(keys, row, score, caplog):
