@@ -1,8 +1,8 @@
-# Every study's tables with intervals (.tsv, .md, .tex) and figures (.pdf), from its scored words.
+# The studies that score test items, as tables with intervals (.tsv, .md, .tex) and figures (.pdf).
 # build/paper/all.tex gathers them, and is compiled if there is a pdflatex.
 
 PAPER := build/paper
-PAPER_PARTS := $(STUDIES:%=paper-%)
+PAPER_PARTS := $(addprefix paper-,english polish turkish scholes polish-swg quechua shona leaderboard)
 .PHONY: $(PAPER_PARTS)
 
 # $(call results,NAME,ARGUMENTS OF pt-eval)
@@ -53,6 +53,9 @@ paper-scholes: scholes
 	  build/scholes/daland.tsv)
 	pt-show --gold 'share of yes=5' build/scholes/scored.tsv -o $(PAPER)/scholes-ratings.pdf
 	pt-show build/scholes/curve.tsv -o $(PAPER)/scholes-learning.pdf
+
+paper-polish-swg: polish-swg
+	$(call results,polish-swg,--gold col5 --by form --baseline attestation build/polish-swg/scored.tsv)
 
 paper-quechua: quechua
 	$(call results,quechua,--gold 2 --positive legal --baseline given build/quechua/scored.tsv)
