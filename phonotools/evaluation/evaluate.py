@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from phonotools.evaluation.design import Analysis, Design, plan_analysis
 from phonotools.evaluation.items import Group, groups_of, item_codes
-from phonotools.evaluation.metrics.labels import holding_out
+from phonotools.evaluation.metrics.thresholds import holding_out
 from phonotools.evaluation.resampling import draw_folds
 from phonotools.evaluation.results import (
     MOST_MODELS_COMPARED,

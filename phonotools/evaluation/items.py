@@ -57,12 +57,10 @@ def groups_of(trials: Trials, design: Design) -> Iterator[Group]:
     labels = averaging.label_shares(trials.labels) if trials.labels and not design.is_paired else {}
     positive = positive_labels(labels, design.positive)
     controls = [averaging.means(each) for each in trials.controls.values()]
-    length = None if trials.length is None else averaging.means(trials.length)
-    logps = {
-        name: averaging.means(model.logp)
-        for name, model in trials.models.items()
-        if model.logp is not None
-    }
+    logps, lengths = {}, {}
+    for name, each in trials.models.items():
+        if each.logp is not None and each.length is not None:
+            logps[name], lengths[name] = averaging.means(each.logp), averaging.means(each.length)
 
     def split(codes: Ints, gold: Floats) -> list[Ints]:
         usable = np.flatnonzero(~np.isnan(gold))
@@ -81,7 +79,7 @@ def groups_of(trials: Trials, design: Design) -> Iterator[Group]:
                 temperature=design.temperature if trials.models[model].top is None else None,
                 controls=tuple(each[members] for each in controls),
                 logp=logps[model][members] if model in logps else None,
-                length=None if length is None else length[members],
+                length=lengths[model][members] if model in lengths else None,
             )
             for model, scores in items.scores.items()
         }

@@ -1,5 +1,6 @@
 """Columns that sort rows into classes: items, groups, subjects and labels."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -14,8 +15,10 @@ from phonotools.streams.arrays import Floats, Ints, Mask, distinct, first_rows
 from phonotools.streams.columns import MISSING, is_number, is_number_or_missing, texts
 
 MAX_LABELS = 100
-ITEM_NAMES = ("item", "stimulus", "stimuli", "stim", "nonword", "pseudoword", "words", "forms")
-# A column of text with fewer values is more likely to hold conditions than words.
+ITEM_NAME = re.compile(
+    r"(item|stim(ulus|uli)?|(non|pseudo)?word|form)s?[ ._-]?(id|no|num|number)?", re.IGNORECASE
+)
+# A column with fewer values is more likely to hold conditions than words.
 FEWEST_UNNAMED_ITEMS = 10
 # A few slips among the scores must not hide a column that plainly holds the words.
 MOST_STRAY_SCORES = 0.05
@@ -85,16 +88,25 @@ def find_items(columns: dict[int, tuple[str, pa.ChunkedArray]], scores: list[Flo
         if pa.types.is_nested(column.type) or not len(scored):
             continue
         key = Key.of(column.take(scored))
-        firsts, some = first_rows(key.codes)[key.codes], key.values[:SAMPLE_ROWS]
-        stray = (table != table[:, firsts]).any(axis=0).mean()
-        if name.strip().casefold() in ITEM_NAMES or looks_segmented(some):
+        stray = (table != table[:, first_rows(key.codes)[key.codes]]).any(axis=0).mean()
+        if ITEM_NAME.fullmatch(name.strip()) or looks_segmented(key.values[:SAMPLE_ROWS]):
             is_plain, fits = True, stray <= MOST_STRAY_SCORES
         else:
-            is_text = "" not in key.values and not all(map(is_number_or_missing, some))
-            is_plain, fits = False, is_text and not stray and len(some) >= FEWEST_UNNAMED_ITEMS
+            is_plain, fits = False, not stray and _may_name_items(key)
         if fits:
             found[place] = is_plain, len(key.values)
     return max(found, key=found.__getitem__, default=None)
+
+
+def _may_name_items(key: Key) -> bool:
+    some, rows = key.values[:SAMPLE_ROWS], np.bincount(key.codes)
+    if len(some) < FEWEST_UNNAMED_ITEMS or "" in key.values:
+        return False
+    if all(map(is_number_or_missing, some)):
+        # Numbered items are each judged about as often; a measure's values are rare or common.
+        return bool(np.quantile(rows, 0.1) >= max(2, rows.max() / 4))
+    # Codes that never repeat, such as times, tell trials apart and not words.
+    return bool(rows.max() > 1) or not all(re.search(r"\d", value) for value in some)
 
 
 def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> tuple[Key, Floats]:

@@ -10,16 +10,19 @@ import pyarrow as pa
 
 from phonotools.evaluation.design import Design
 from phonotools.messages import DataError, UsageError, note
-from phonotools.phonology.measures import SCORE
+from phonotools.phonology.measures import SCORE, lengths
 from phonotools.streams.arrays import Floats
 from phonotools.streams.columns import Column, find_column, locate, numbers
 
-LOGP = "logp:"
+LOGP, LENGTH = "logp:", "length:"
+
+Cells = Callable[[int], pa.ChunkedArray]
 
 
 class ModelColumns(NamedTuple):
     score: int
     logp: int | None
+    length: int | None
     is_penalty: bool
 
 
@@ -29,6 +32,8 @@ class Model:
 
     scores: Floats
     logp: Floats | None
+    length: Floats | None
+    """How many segments each `logp` is of."""
     is_penalty: bool
     top: float | None
     """For a categorical column, the score of a licit word."""
@@ -60,12 +65,12 @@ def model_columns(
     if asked and ours and set(ours.values()).isdisjoint(asked.values()):
         note(f"the {SCORE} columns are left out; --score '{SCORE}*' adds them")
 
-    def logp_beside(place: int) -> int | None:
-        name = LOGP + _model_name(names[place], prefixes)
+    def beside(prefix: str, place: int) -> int | None:
+        name = prefix + _model_name(names[place], prefixes)
         return names.index(name) if design.gold is None and name in names else None
 
     return {
-        name: ModelColumns(place, logp_beside(place), name in penalties)
+        name: ModelColumns(place, beside(LOGP, place), beside(LENGTH, place), name in penalties)
         for name, place in (asked or ours).items()
     }
 
@@ -106,7 +111,7 @@ def _named_columns(
     return [(name or _model_name(names[place], prefixes), place) for place in places]
 
 
-def read_model(name: str, columns: ModelColumns, cells: Callable[[int], pa.ChunkedArray]) -> Model:
+def read_model(name: str, columns: ModelColumns, form: int | None, cells: Cells) -> Model:
     scores = numbers(cells(columns.score), name)
     present = scores[~np.isnan(scores)]
     if not len(present):
@@ -117,4 +122,15 @@ def read_model(name: str, columns: ModelColumns, cells: Callable[[int], pa.Chunk
     # A weighted grammar that no word violates also scores 0 throughout.
     is_categorical = np.isin(present, (0, 0.5, 1)).all() and (logp is None or present.any())
     top = float(not columns.is_penalty) if is_categorical else None
-    return Model(0.0 - scores if columns.is_penalty else scores, logp, columns.is_penalty, top)
+    length = None if logp is None else _lengths(name, columns.length, form, cells)
+    scores = 0.0 - scores if columns.is_penalty else scores
+    return Model(scores, logp, length, columns.is_penalty, top)
+
+
+def _lengths(name: str, length: int | None, form: int | None, cells: Cells) -> Floats:
+    """pt-score gives the lengths wherever it has scored something other than the whole form."""
+    if length is not None:
+        return numbers(cells(length), LENGTH + name)
+    if form is None:
+        raise DataError("no column is called form, and bits are per segment; keep that column")
+    return lengths(cells(form), sounds_only=False)

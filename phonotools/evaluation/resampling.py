@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phonotools.evaluation.metrics import Sample, measure, metric_of
-from phonotools.evaluation.metrics.labels import cuts
 from phonotools.evaluation.metrics.linear import standardised
 from phonotools.evaluation.metrics.metric import ratio
+from phonotools.evaluation.metrics.thresholds import cuts
 from phonotools.messages import progress
 from phonotools.streams.arrays import Floats, Ints, Mask
 

@@ -111,6 +111,8 @@ def _difference(first: _Estimate, second: _Estimate, analysis: Analysis) -> Resu
     result = Result(f"{a.model} - {b.model}", a.metric, a.value - b.value, a.n, kind="difference")
     if math.isnan(result.value):
         return replace(result, note=f"undefined for {(a if math.isnan(a.value) else b).model}")
+    if a.metric == "bits" and np.any(first.sample.length != second.sample.length):
+        return replace(result, value=math.nan, note="the models scored different strings")
     items, p = len(first.sample), _mcnemars_p(a.metric, first.sample, second.sample)
     if is_correlation:
         # Grammars that part on only k items give a small sample, of about 2k degrees of freedom.

@@ -8,7 +8,7 @@ import numpy as np
 from phonotools.evaluation.design import Analysis, Design
 from phonotools.evaluation.items import Group
 from phonotools.evaluation.metrics import Sample, metric_of
-from phonotools.evaluation.metrics.labels import can_classify, thresholds
+from phonotools.evaluation.metrics.thresholds import can_classify, thresholds
 from phonotools.evaluation.results import Result
 from phonotools.evaluation.subjects import SPLITS
 from phonotools.evaluation.trials import Trials

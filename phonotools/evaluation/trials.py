@@ -1,6 +1,6 @@
 """Reading the rows of a study: one judgement each, with every model's score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,16 +16,14 @@ from phonotools.evaluation.keys import (
     read_labels,
     tidy,
 )
-from phonotools.evaluation.models import Model, model_columns, read_model
+from phonotools.evaluation.models import Cells, Model, model_columns, read_model
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, note, plural, warn
-from phonotools.phonology.measures import SCORE, find_measures, lengths, named_form
+from phonotools.phonology.measures import SCORE, find_measures, named_form
 from phonotools.phonology.words import is_grammar, row_counts
 from phonotools.streams.arrays import Floats, Mask
 from phonotools.streams.columns import Column, find_column, locate, numbers, short_name
 from phonotools.streams.stream import Batch, Stream
-
-Cells = Callable[[int], pa.ChunkedArray]
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,6 @@ class Trials:
     labels: Key | None
     models: dict[str, Model]
     controls: dict[str, Floats]
-    length: Floats | None
     keys: dict[str, list[Key]]
     """The columns of `by`, `group`, `pair` and `subject`; and of `form`, if there is no `by`."""
     names: dict[str, str]
@@ -66,7 +63,8 @@ def read_trials(stream: Stream, design: Design) -> Trials:
         columns = model_columns(headings, design, roles["gold"], [each.place for each in measures])
         form = named_form(headings)
     taken = {each.score for each in columns.values()}.union(roles["gold"], roles["subject"])
-    wanted = {form, *(each.place for each in measures), *(each.logp for each in columns.values())}
+    wanted = {form, *(each.place for each in measures)}
+    wanted.update(*((each.logp, each.length) for each in columns.values()))
     # With no header, the first column is called form whatever it holds.
     is_headless = "col2" in headings and not any(each.startswith(SCORE) for each in headings)
     is_named = form is not None and form not in taken and not is_headless
@@ -85,8 +83,7 @@ def read_trials(stream: Stream, design: Design) -> Trials:
             raise DataError("the table has no rows; check the file or the command before")
         batch = batch.filter(_chosen(keys_of("where"), design)) if roles["where"] else batch
     with batch.locating():
-        models = {name: read_model(name, each, cells) for name, each in columns.items()}
-        length = _lengths(models, form, cells)
+        models = {name: read_model(name, each, form, cells) for name, each in columns.items()}
         if not is_named:
             scores = [model.scores for model in models.values()]
             form = find_items({place: (headings[place], cells(place)) for place in spare}, scores)
@@ -101,7 +98,7 @@ def read_trials(stream: Stream, design: Design) -> Trials:
         if keys["subject"] and design.zscore:
             gold = z_scores(gold, keys["subject"][0])
         controls = {each.name: each.values(cells(each.place)) for each in measures}
-        trials = Trials(batch, gold, labels, models, controls, length, keys, names)
+        trials = Trials(batch, gold, labels, models, controls, keys, names)
         trials = replace(trials, gold=np.where(_usable(trials), gold, np.nan))
         if not design.by:
             trials = _by_form(trials, design)
@@ -147,14 +144,6 @@ def _by_form(trials: Trials, design: Design) -> Trials:
             f"--by {EACH_ROW} keeps the rows"
         )
     return replace(trials, keys=trials.keys | {"by": forms}, names=trials.names | {"by": name})
-
-
-def _lengths(models: dict[str, Model], form: int | None, cells: Cells) -> Floats | None:
-    if all(model.logp is None for model in models.values()):
-        return None
-    if form is None:
-        raise DataError("no column is called form, and bits are per segment; keep that column")
-    return lengths(cells(form), sounds_only=False)
 
 
 def _judgements(

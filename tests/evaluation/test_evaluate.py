@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,8 @@ from helpers.evaluations import results, table, values
 from scipy import stats
 
 from phonotools.evaluation.evaluate import evaluate
-from phonotools.evaluation.metrics import METRICS, Metric
+from phonotools.evaluation.metrics import METRICS, Metric, Sample
+from phonotools.evaluation.metrics.thresholds import decisions
 from phonotools.messages import DataError, UsageError
 from phonotools.reports.text.evaluation import format_evaluation
 
@@ -120,6 +122,21 @@ def test_conditions_and_subjects_are_not_taken_for_forms(tmp_path):
     assert (row["n"], row["unit"]) == (4, "col2")
 
 
+@pytest.mark.parametrize(("name", "items"), [("Nr", 30), ("Stim_ID", 4), ("item.no", 4)])
+def test_numbered_items_are_averaged_beside_columns_that_never_repeat(name, items):
+    item = np.tile(np.arange(items), 5)[1:]
+    trials = table(gold=np.arange(len(item)) % 7, g_=np.sin(item), trial=np.arange(len(item)))
+    trials |= {name: item, "time": [f"12:{i:03}" for i in range(len(item))]}
+    row = results(trials)["g", "pearson"]
+    assert (row["n"], row["unit"]) == (items, name)
+
+
+def test_a_measure_behind_the_score_is_not_taken_for_items():
+    neighbours = np.random.default_rng(0).geometric(0.2, 300)
+    words = table(gold=np.arange(300) % 7, g_=np.log(neighbours), nd=neighbours)
+    assert results(words)["g", "pearson"]["n"] == 300
+
+
 def test_a_forced_choice_keeps_its_rows():
     words = table(form="a b a c a b", gold="2 1 2 1 1 2", g_="1 0 1 0 1 0")
     assert results(words, pairing="adjacent")["g", "choice"]["n"] == 3
@@ -182,12 +199,27 @@ def test_a_given_threshold_spares_categorical_columns_beside_gradient_ones():
     assert values(words, positive="y", score="g", threshold=0.5)["g", "accuracy"] == 1
 
 
-@pytest.mark.parametrize("scores", [np.arange(64) // 2, -np.arange(64)])
-def test_a_score_that_says_nothing_is_not_above_chance(scores):
-    words = table(gold=np.arange(64) % 2, g_=scores)
+@pytest.mark.parametrize("scores", [np.arange(64) // 2, -np.arange(64), np.arange(400) // 2])
+def test_a_score_that_says_nothing_is_about_at_chance(scores):
+    words = table(gold=np.arange(len(scores)) % 2, g_=scores)
     row = results(words, positive=1, metric="accuracy", bootstrap=2000)["g", "accuracy"]
-    assert row["low"] < row["value"] <= 0.5 < row["high"]
+    assert 0.44 < row["value"] <= 0.5 < row["high"]
     assert "threshold=fitted to other items; folds=5; repeats=20" in row["settings"]
+
+
+def test_a_useless_score_gets_about_the_share_of_the_commoner_label():
+    noise = np.random.default_rng(0).normal(size=64 * 40)
+    words = table(gold=np.arange(len(noise)) % 4 > 0, g_=noise, study=np.arange(40).repeat(64))
+    found = results(words, positive="true", metric="accuracy", group="study")
+    accuracy = [row["value"] for key, row in found.items() if key[-1] == "accuracy"]
+    assert np.mean(accuracy) == pytest.approx(0.75, abs=0.035)
+
+
+def test_resamples_of_many_items_use_every_draw_of_the_folds():
+    sample = Sample(np.arange(9.0), np.arange(9.0) % 2, folds=np.zeros((3, 9), int))
+    sample = replace(sample, held_out=np.eye(3, 9, dtype=bool))
+    one_by_one = np.random.default_rng(0).multinomial(9, [1 / 9] * 9, (20, 1)).astype(float)
+    assert {decisions(sample, each).argmax() for each in one_by_one} == {0, 1, 2}
 
 
 def test_a_fitted_threshold_is_the_one_that_select_fits():

@@ -37,6 +37,15 @@ def test_models_are_compared_where_both_have_the_metric():
     assert list(values(words, None, score="half")) == [("half", "bits")]
 
 
+def test_bits_are_per_segment_of_what_was_scored():
+    words = WORDS | {"logp:tier": [-LN2, -5 * LN2, -LN2, -LN2], "length:tier": [1, 2, 1, 1]}
+    found = results(words, None, bootstrap=400)
+    assert found["tier", "bits"]["value"] == pytest.approx(8 / 5)
+    assert found["w", "bits"]["value"] == pytest.approx(18 / 9)
+    assert found["w - tier", "bits"]["value"] is None
+    assert values({"logp:a": [-LN2], "length:a": [2]}, None)["a", "bits"] == pytest.approx(0.5)
+
+
 def test_an_impossible_word_is_not_dropped():
     row = results(WORDS | {"logp:w": [-1, -math.inf, -1, -1]}, None)["w", "bits"]
     assert (row["value"], row["note"]) == (None, "infinite, as the probability is 0 for 1 word")

@@ -6,10 +6,11 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+from helpers.simulated_studies import best_cut
 from scipy import stats
 
 from phonotools.evaluation.metrics import METRICS, Sample, measure
-from phonotools.evaluation.metrics.labels import holding_out, thresholds
+from phonotools.evaluation.metrics.thresholds import holding_out, thresholds
 from phonotools.evaluation.resampling import cross_validate, draw_folds, interval, resample
 
 CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
@@ -181,11 +182,10 @@ def test_cross_validation_equals_a_plain_loop():
 def test_a_held_out_threshold_is_fitted_without_the_item():
     sample = rated(4, 25, tied=False)
     sample = Sample(sample.score, (sample.gold > 0) * 1.0)
-    right = []
-    for item, others in enumerate(1 - np.eye(25)):
-        threshold = thresholds(sample, others[None])[0]
-        rejected = sample.score[(others > 0) & (sample.score < threshold)].max()
-        right.append((sample.score[item] >= (threshold + rejected) / 2) == sample.gold[item])
+    right, labels = [], np.where(sample.gold, "good", "bad")
+    for item, kept in enumerate(~np.eye(25, dtype=bool)):
+        others = {"score:a": sample.score[kept], "gold": labels[kept]}
+        right.append((sample.score[item] >= best_cut(others, "a")) == sample.gold[item])
     found = cross_validate([sample], "accuracy", ["accuracy"], np.arange(25)[None])
     assert whole(holding_out(sample, np.arange(25)[None]), "accuracy") == [np.mean(right)]
     assert found.held_out.item() == pytest.approx(np.mean(right))

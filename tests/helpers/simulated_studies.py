@@ -83,6 +83,7 @@ KINDS = {
     "labels": Kind(labelled(rated(0.6, categorical)), LABELS),
     "labels-easy": Kind(labelled(rated(0.995, categorical)), LABELS),
     "threshold-noise": Kind(labelled(rated(0)), LABELS),
+    "threshold-rare": Kind(labelled(rated(0), 0.7), LABELS),
     "threshold": Kind(labelled(rated(0.8), 0.5), LABELS),
     "threshold-easy": Kind(labelled(rated(0.995)), LABELS),
     "pairs": Kind(rated(0.95, np.round), RATINGS | {"pairing": "adjacent"}, rows_per_item=2),
@@ -119,8 +120,9 @@ def true_figures(name, n, random):
 def best_cut(words, model):
     scores = np.sort(words[f"score:{model}"])
     cuts = np.array([-np.inf, *(scores[1:] + scores[:-1]) / 2, np.inf])
-    right = (words[f"score:{model}"] >= cuts[:, None]) == (words["gold"] == "good")
-    return cuts[right.sum(axis=1).argmax()]
+    accepted, good = words[f"score:{model}"] >= cuts[:, None], words["gold"] == "good"
+    luck = np.sqrt(np.abs(accepted.sum(axis=1) - good.sum()))
+    return cuts[((accepted == good).sum(axis=1) - luck).argmax()]
 
 
 def coverage(name, n, studies, resamples, **options):

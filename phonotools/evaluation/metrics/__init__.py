@@ -15,8 +15,8 @@ METRICS = {metric.name: metric for metric in (*_ALL, *linear.LINE, linear.ADDED_
 
 
 def metric_of(name: str) -> Metric:
-    """The metric behind a row's name; `accuracy:LABEL` is accuracy."""
-    return METRICS[name.partition(":")[0]]
+    """The metric behind a row's name, such as `pearson` or `accuracy:good`."""
+    return labels.LABEL_ACCURACY if ":" in name else METRICS[name]
 
 
 def measure(sample: Sample, names: Sequence[str], weights: Floats) -> Floats:

@@ -39,13 +39,14 @@ class Sample:
     """The lowest score accepted; None asks for the most accurate one."""
     folds: Ints | None = None
     """Each item's fold, a row per repeat, if its threshold is to be fitted to the other folds."""
-    held_out: Floats | None = None
-    """In what share of those repeats each item is accepted."""
+    held_out: Mask | None = None
+    """Whether each item is then accepted, a row per repeat."""
     temperature: float | None = None
     """If given, linear metrics see exp(score / temperature)."""
     controls: tuple[Floats, ...] = ()
     logp: Floats | None = None
     length: Floats | None = None
+    """How many segments each `logp` is of."""
 
     def __len__(self) -> int:
         return len(self.gold)
