@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, product, starmap
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offset
 
 UNMARKED = "0"
 STRESSES = (UNMARKED, "1", "2")
-OFFGLIDES = ("ɪ", "ʊ", "ʏ")
+OFFGLIDES = frozenset("ɪʊʏ")
 ANY_VOWEL = "*"  # in a diphthong
 Pair = tuple[str, str]
 
@@ -26,7 +27,10 @@ _ACCENTS = {
     "\u030c": "LH", "\u1dc4": "MH", "\u1dc5": "LM", "\u1dc6": "ML", "\u1dc7": "HM",
     "\u1dc8": "LHL", "\u1dc9": "HLH",
 }  # fmt: skip
-_STRESS_OR_TONE = re.compile(f"^['\"]|[{re.escape(ipa.TONE_MARKS)}0-9ˈˌ]")
+_XSAMPA_TONES = {"_T": "xH", "_H": "H", "_M": "M", "_L": "L", "_B": "xL", "_R": "LH", "_F": "HL"}
+_XSAMPA_TONE = re.compile("|".join(_XSAMPA_TONES))
+_STRESS_OR_TONE = re.compile(f"^['\"%]|[{re.escape(ipa.TONE_MARKS)}0-9ˈˌ]|{_XSAMPA_TONE.pattern}")
+_PITCH = re.compile("[˥-˩꜒-꜖⁰¹²³⁴-⁹0-9]")  # written after a syllable, not on it as an accent is
 CULMINATIVE = 0.95  # the share of accented words with one acute at most, if accents mark stress
 
 
@@ -66,6 +70,8 @@ def tone_of(token: str) -> str:
     # ARPABET's digits are stresses, and the accents of š and ć belong to a spelling.
     if arpabet.features_of(token) or _is_spelt_consonant(token):
         return ""
+    if xsampa := _XSAMPA_TONE.findall(token):
+        return _without_repeats(map(_XSAMPA_TONES.__getitem__, xsampa))
     marks = [each for each in letters if each in ipa.TONE_MARKS or each.isdecimal()]
     return _without_repeats(_ACCENTS[each] for each in marks if each in _ACCENTS) + "".join(
         each for each in marks if each not in _ACCENTS
@@ -98,6 +104,7 @@ def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
     `nuclear` marks the tokens in nuclei, and `starts` the first of each. A stress mark outside
     a nucleus belongs to the next. Accents are stresses only in a word that has no other mark.
     """
+    words = _unambiguous(words, nuclear)
     leading = words.tokens_in(filter(_leading_stress, words.segments))
     marked = leading | words.tokens_in(filter(_digit, words.segments))
     has_marks = (words.keep_tokens(marked).lengths > 0)[words.word_of_token]
@@ -108,8 +115,41 @@ def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
 
 def tones(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
     """Each word as a tone, or 0, for each nucleus. A tone outside one belongs to the last."""
+    words = _unambiguous(words, nuclear)
     toned = words.tokens_in(filter(tone_of, words.segments))
     return _by_nucleus(words, starts, toned, np.cumsum(starts) - 1, tone_of, _without_repeats)
+
+
+def tone_bearers(words: Corpus, nuclear: Mask, starts: Mask) -> Mask:
+    """The `starts` of nuclei, corrected by what the tones say of the syllables.
+
+    Where tones follow their syllables, as in `x a u ˨˩˦`, a vowel with no tone joins the next one.
+    An accented consonant that follows no vowel, as in `ń l á`, is a syllable.
+    """
+    words = _unambiguous(words, nuclear)
+    toned = words.tokens_in(filter(tone_of, words.segments))
+    pitched = words.tokens_in(each for each in words.segments if _PITCH.search(tone_of(each)))
+    has_pitches = words.keep_tokens(pitched & (words.positions > 0)).lengths > 0
+    seconds = _after_vowels(words, nuclear)
+    starts = starts.copy()
+    starts[seconds] &= toned[seconds - 1] | ~has_pitches[words.word_of_token[seconds]]
+    letters = (each for each in words.segments if each[0].isalpha())
+    accented = words.tokens_in(each for each in letters if tone_of(each) in _ACCENTS.values())
+    after_vowel = np.roll(nuclear, 1) & (words.positions > 0)
+    return np.asarray(starts | (accented & ~nuclear & ~after_vowel))
+
+
+def marks_on_vowels(
+    kind: str, vowels: Collection[str], others: Iterable[str]
+) -> dict[str, str] | None:
+    """Each vowel's stress or tone, if each is a syllable that bears its own, whatever is near."""
+    mark_of = stress_of if kind == STRESS else tone_of
+    marks = {each: mark_of(each) or UNMARKED for each in sorted(vowels)}
+    may_join = any(starmap(is_diphthong, product(vowels, OFFGLIDES.intersection(vowels))))
+    if kind == TONE and not all(map(tone_of, vowels)):
+        may_join |= any(_PITCH.search(tone_of(each)) for each in vowels)
+    is_ambiguous = any(each.isdecimal() or each[0] == '"' for each in vowels)
+    return None if may_join or is_ambiguous or any(map(mark_of, others)) else marks
 
 
 def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
@@ -148,9 +188,10 @@ def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -
 
 
 def is_hiatus(first: str, second: str) -> bool:
-    """Whether an acute or a stress on the second vowel alone divides them, as in Spanish país."""
+    """Whether a high vowel alone is stressed after a lower one: Spanish país, but not también."""
     is_stressed = "1" in (_leading_stress(second), _accent_stress(second))
-    return is_stressed and without_prosody(first) == first
+    heights = [(ipa.features_of(each) or {}).get("high") for each in (first, second)]
+    return is_stressed and heights == [-1, 1] and without_prosody(first) == first
 
 
 def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -> bool:
@@ -171,6 +212,19 @@ def diphthongs_in(divided: Corpus, vowels: Iterable[str]) -> list[Pair]:
     after_dot = np.roll(is_dot, 1)[~is_dot][seconds]
     votes = np.bincount(which, np.where(after_dot, -1, 1), len(pairs))
     return [pair for pair, vote in zip(pairs, votes, strict=True) if vote > 0]
+
+
+def _unambiguous(words: Corpus, nuclear: Mask) -> Corpus:
+    """The words, token for token, without the symbols that X-SAMPA and DISC read their own way.
+
+    If a digit is a vowel, digits are sounds. Beside DISC's ' for main stress, " is secondary.
+    """
+    spellings = list(words.segments)
+    if any(map(str.isdecimal, words.used_segments(nuclear))):
+        spellings = [re.sub(r"\d$", "x", s) if len(s.lstrip("'\"%")) == 1 else s for s in spellings]
+    if any(each[0] == "'" for each in spellings):
+        spellings = [re.sub('^"', "ˌ", each) for each in spellings]
+    return replace(words, segments=tuple(spellings))
 
 
 def _has_stuck_stress(token: str) -> bool:

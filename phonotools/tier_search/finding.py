@@ -14,9 +14,9 @@ from phonotools.phonology.features.named import class_members, is_class_name
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.marks import MORPHEME, WORD, marks_among
-from phonotools.phonology.projection import Projector, add_tier
 from phonotools.phonology.prosody import without_prosody
 from phonotools.phonology.tiers import PREFIX, PROSODIC, TierSpec, parse_vowels
+from phonotools.phonology.tiers.projection import Projector, add_tier
 from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
 from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
@@ -158,6 +158,8 @@ class _Survey:
         words += self.projector.reading
         if chosen := [f"{each.name} ({each.evidence:,.0f})" for each in found if each.chosen]:
             note(f"the evidence in {words} favours {', '.join(chosen)}")
+        elif found:
+            warn(f"none: the evidence in {words} is too slight; --rank shows it")
         else:
             warn(f"none: there is no evidence for a tier in {words}")
         return found

@@ -28,6 +28,8 @@ FALSE_FINDS = 0.001  # the chance of a find that is allowed to noise
 ADJECTIVE_PREFERENCE = 0.8  # for each, as in "voiced stops"
 VOWEL_ADJECTIVE_PREFERENCE = 0.9  # neutral vowels are common, and leaving them out gains little
 UNNAMED_PREFERENCE = 0.5
+SIBILANT_PREFERENCE = 1.5  # the commonest consonant harmony, which shows among the fricatives too
+LEAST_EVIDENCE = 5  # to be chosen; less is within the slack that related words give
 FURTHER_TIER = 0.02  # the share of the best tier's evidence that another needs to be chosen
 
 MAX_FEATURES = 2  # in the bundle of a class that has no name, or of a side
@@ -68,9 +70,9 @@ class _Class(NamedTuple):
 def search(
     words: Corpus, features: Features, inventory: Features | None = None
 ) -> list[RankedTier]:
-    """The classes with any evidence, best first. One with no name is called by its members.
+    """The classes with any evidence, best first. One with no name, or one member, is listed.
 
-    A class is chosen unless it overlaps one that is, or is slight beside the best.
+    A class is chosen unless it overlaps one that is, or is slight in itself or beside the best.
     Its members are those of `inventory` that fit it, if the words stand for a richer one.
     """
     words = _with_common_segments(words, features)
@@ -95,7 +97,7 @@ def search(
         evidence = sum(each.evidence for each in avoided) - cost - TIER_COST * float(expected.sum())
         if evidence > 0:
             members = tuple(sorted(class_members(spec, inventory or features)))
-            name = spec if is_class_name(spec) else f"{{{' '.join(members)}}}"
+            name = spec if is_class_name(spec) and len(members) > 1 else f"{{{' '.join(members)}}}"
             found.append(RankedTier(name, members, evidence * preference, avoided))
     return mark_chosen(sorted(found, key=lambda each: -round(each.evidence, 6)))
 
@@ -165,14 +167,14 @@ def _classes(features: Features, bundled: Classes) -> list[_Class]:
 def _preference(name: str) -> float:
     *adjectives, noun = name.split()
     each = VOWEL_ADJECTIVE_PREFERENCE if noun == "vowels" else ADJECTIVE_PREFERENCE
-    return each ** len(adjectives)
+    return each ** len(adjectives) * (SIBILANT_PREFERENCE if name == "sibilants" else 1)
 
 
 def mark_chosen(ranked: list[RankedTier]) -> list[RankedTier]:
     taken: set[str] = set()
     marked = []
     for each in ranked:
-        is_slight = each.evidence < FURTHER_TIER * ranked[0].evidence
+        is_slight = each.evidence < max(LEAST_EVIDENCE, FURTHER_TIER * ranked[0].evidence)
         if chosen := not is_slight and taken.isdisjoint(each.members):
             taken.update(each.members)
         marked.append(replace(each, chosen=chosen))

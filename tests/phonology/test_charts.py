@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+import phonotools as pt
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.articulation import articulation
 from phonotools.phonology.features.charts import features_for
@@ -186,3 +187,17 @@ def test_every_letter_and_phone_has_a_place_in_the_chart():
     assert all(map(articulation, LETTERS))
     phones = f"{ARPABET_VOWELS} {ARPABET_CONSONANTS} {ARPABET_EXTRAS}".split()
     assert all(articulation(each, "arpabet") for each in phones)
+
+
+@pytest.mark.parametrize(
+    ("spec", "members"),
+    [
+        ("[+cons,-nasal]", "P L Z"),
+        ("[-syll,-lab]", "L Z"),
+        ("[-nasal]", "AE1 P L Z"),
+        ("voiced consonants", "M L Z"),
+        ("[+voice]", "Z"),  # as Hayes & Wilson's grammar needs
+    ],
+)
+def test_a_sound_that_lacks_a_privative_feature_has_its_minus(spec, members):
+    assert pt.tier(["M AE1 P . L Z +"], spec).column(-1).to_pylist() == [members]

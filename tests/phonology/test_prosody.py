@@ -70,6 +70,10 @@ def test_stress(words, expected):
         ("m a 55 n a 3 / k a˥˩", "55 3 / ˥˩"),
         ("k á ɪ̯̀ / k áà / k áá / ² b a n a", "HL / HL / H / ² 0"),
         ("ˈ m a ˥ ˩ / m a \u0301", "˥˩ / H"),
+        ("x a u ˨˩˦ a i ˥ / ŋ ɨ ə j ˨˩ / ² r e a", "˨˩˦ ˥ / ˨˩ / ² 0"),
+        ("h a o3 m a / x a˨ u˩ / k a ú", "3 0 / ˨ ˩ / 0 H"),
+        ("h a o3 m a", "3 0"),
+        ("ń l á / ŋ̀ k ɔ́ / k a ŕ t a", "H H / L H / H 0"),
     ],
 )
 def test_tone(words, expected):
@@ -78,6 +82,8 @@ def test_tone(words, expected):
 
 def test_diphthongs_come_from_the_option_or_from_the_syllables():
     assert tier("k á i t o / p a í s", "stress", diphthongs="a i") == "1 0 / 0 1"
+    assert tier("b i é n / k u í d a", "stress", diphthongs="i e,u i") == "1 / 1 0"
+    assert tier("k à í / k á ì", "tone", diphthongs="a i") == "LH / HL"
     assert tier("ˈ k u o i", "stress", diphthongs="all") == "1"
     divided = {"form": ["ˈ k a i t o", "ˈ m a i"], "syllables": ["ˈ k a i . t o", "ˈ m a i"]}
     assert pt.tier(divided, "stress")["tier:stress=a‿i"].to_pylist() == ["1 0", "1"]
@@ -87,6 +93,8 @@ def test_diphthongs_come_from_the_option_or_from_the_syllables():
 
 def test_prosody_in_another_notation():
     assert tier('" k { t @ % l Q g', "stress", vowels="{ @ Q") == "1 0 2"
+    assert tier("\" k 1 - ' t 2 / ' k { - t 1", "stress", vowels="{ 1 2") == "2 1 / 1 0"  # DISC
+    assert tier("m a_H 4 2 / t a _L _H / k a_F", "tone", vowels="a 2") == "H 0 / LH / HL"
     assert tier("zh ōng g uó š", "tone", vowels="ong uo") == "M H"
 
 
@@ -121,7 +129,7 @@ def test_a_tier_reduced_to_chosen_features(tmp_path):
 
 
 @pytest.mark.parametrize("spec", ["stress", "tone", "cv", "vowels/high,back", "coda"])
-@pytest.mark.parametrize("inventory", ["p t a i ɪ ˈ . ˥", "p t a á ì u", "p a á ɪ"])
+@pytest.mark.parametrize("inventory", ["p t a i ɪ ˈ . ˥", "p t a á ì u", "p a á ɪ", "p a a1 i2"])
 def test_a_header_and_a_grammars_keys_project_as_pt_tier_did(spec, inventory):
     chance = random.Random(0)
     words = [" ".join(chance.choices(inventory.split(), k=6)) for _ in range(200)]

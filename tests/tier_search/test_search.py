@@ -207,6 +207,7 @@ def test_a_slight_or_overlapping_tier_is_ranked_but_not_chosen():
     ranked = [("vowels", "ai", 1000), ("high", "iu", 900), ("x", "sz", 30), ("y", "lr", 10)]
     marked = mark_chosen([RankedTier(name, tuple(m), score, ()) for name, m, score in ranked])
     assert [each.chosen for each in marked] == [True, False, True, False]
+    assert not mark_chosen([RankedTier("liquids", ("l", "r"), 4, ())])[0].chosen
 
 
 def test_a_mild_dispreference_is_no_gap():

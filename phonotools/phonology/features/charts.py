@@ -60,7 +60,8 @@ def features_for(segments: Iterable[str], source: FeatureSource = None) -> Featu
     rows = {each: row for each in segments if (row := _row(notation, each)) is not None}
     values = np.frombuffer(bytearray().join(rows.values()), np.int8).reshape(-1, len(names))
     name = f"the built-in {NOTATION_NAMES[notation]} chart"
-    return Features(tuple(rows), names, values, name).with_twins_apart()
+    privative = arpabet.PRIVATIVE if notation == "arpabet" else ()
+    return Features(tuple(rows), names, values, name, privative).with_twins_apart()
 
 
 def feature_table(segments: Iterable[str], features: FeatureOption = None) -> pa.Table:

@@ -47,10 +47,10 @@ _OF_VOWELS = {
     "lax": "[-tense]",
 }  # fmt: skip
 _OF_CONSONANTS = {
-    "short": "[^+long]", "long": "[+long]", "voiceless": "[-voice]", "voiced": "[+voice]",
-    "aspirated": "[+spread_glottis]", "glottalized": "[+glottalized]", "oral": "[^+nasal]",
-    "labial": "[+labial]", "coronal": "[+coronal]", "dorsal": "[+dorsal]",
-    "non-coronal": "[^+coronal]",
+    "short": "[^+long]", "long": "[+long]", "voiceless": "[-voice]",
+    "voiced": "[+voice] [+sonorant,0voice]", "aspirated": "[+spread_glottis]",
+    "glottalized": "[+glottalized]", "oral": "[^+nasal]", "labial": "[+labial]",
+    "coronal": "[+coronal]", "dorsal": "[+dorsal]", "non-coronal": "[^+coronal]",
 }  # fmt: skip
 
 
@@ -65,11 +65,9 @@ def class_mask(spec: str, table: Features) -> Mask:
         return table.mask(Bundle.parse(spec))
     *adjectives, noun = spec.split()
     included, excluded = NAMED_CLASSES[noun]
-    # If the table can express none of the bundles, the first one says what is missing.
-    included_masks = _expressible(included, table) or [class_mask(included.split()[0], table)]
-    mask: Mask = np.any(included_masks, axis=0) & ~np.any(_expressible(excluded, table), axis=0)
+    mask: Mask = _any_of(included, table) & ~np.any(_expressible(excluded, table), axis=0)
     for adjective in adjectives:
-        mask &= class_mask(_adjectives(noun)[adjective], table)
+        mask &= _any_of(_adjectives(noun)[adjective], table)
     return mask
 
 
@@ -81,7 +79,7 @@ def named_classes(table: Features, most_adjectives: int = 2) -> Iterator[tuple[s
     """Each distinct class that has a name, under its shortest, starting with the shortest."""
     nouns = {noun: mask for noun in NAMED_CLASSES for mask in _expressible(noun, table)}
     bundles = {*_OF_VOWELS.values(), *_OF_CONSONANTS.values()}
-    masks = {bundle: mask for bundle in bundles for mask in _expressible(bundle, table)}
+    masks = {each: np.any(fits, axis=0) for each in bundles if (fits := _expressible(each, table))}
     seen = set()
     for size in range(most_adjectives + 1):
         for noun, members in nouns.items():
@@ -103,6 +101,12 @@ def class_name(members: Iterable[str], table: Features) -> str | None:
 
 def _adjectives(noun: str) -> dict[str, str]:
     return _OF_VOWELS if noun == "vowels" else _OF_CONSONANTS
+
+
+def _any_of(specs: str, table: Features) -> Mask:
+    # If the table can express none of the bundles, the first one says what is missing.
+    masks = _expressible(specs, table) or [class_mask(specs.split()[0], table)]
+    return np.asarray(np.any(masks, axis=0))
 
 
 def _expressible(specs: str, table: Features) -> list[Mask]:

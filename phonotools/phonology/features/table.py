@@ -57,6 +57,7 @@ class Features:
     names: tuple[str, ...]
     values: NDArray[np.int8]
     source: str = "the feature table"
+    privative: tuple[str, ...] = ()  # their minus is stored as 0, so that no learner uses it
 
     @classmethod
     def of(
@@ -80,23 +81,34 @@ class Features:
             raise DataError(f"{self.source} has {problem} '{name}'; choose from {choices}")
         return found[0]
 
+    def column(self, name: str) -> NDArray[np.int8]:
+        """Each segment's value of a feature, with a privative feature's absence as a minus."""
+        index = self.index(name)
+        values = self.values[:, index].copy()
+        if self.names[index] in self.privative:
+            values[(values == 0) & self._is_sound()] = -1
+        return values
+
     def mask(self, bundle: Bundle) -> Mask:
         """Which segments fit the bundle."""
         fits = np.ones(len(self.segments), bool)
         for value, name in bundle.values:
-            fits &= self.values[:, self.index(name)] == value
+            fits &= (self.column(name) if value < 0 else self.values[:, self.index(name)]) == value
         return ~fits if bundle.complement else fits
 
     def members(self, bundle: Bundle) -> tuple[str, ...]:
         return tuple(self.segments[i] for i in np.flatnonzero(self.mask(bundle)))
 
     def sounds(self) -> set[str]:
+        return {self.segments[i] for i in np.flatnonzero(self._is_sound())}
+
+    def _is_sound(self) -> Mask:
         """The vowels and consonants, or if the table has no such feature, all with any value."""
         try:
             values = self.values[:, [self.index("syllabic")]]
         except DataError:
             values = self.values
-        return {self.segments[i] for i in np.flatnonzero(values.any(axis=1))}
+        return np.asarray(values.any(axis=1))
 
     def twins(self) -> list[list[str]]:
         """The groups of segments that have equal rows."""
@@ -121,7 +133,7 @@ class Features:
         self.require(segments)
         rows = {segment: i for i, segment in enumerate(self.segments)}
         values = self.values[[rows[segment] for segment in segments]]
-        return Features(tuple(segments), self.names, values, self.source)
+        return replace(self, segments=tuple(segments), values=values)
 
     def require(self, segments: Iterable[str]) -> None:
         if missing := set(segments).difference(self.segments):

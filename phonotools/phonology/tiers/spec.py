@@ -1,163 +1,28 @@
-"""Tiers: what a column's header defines, and the projection that follows from it."""
+"""A tier as a user asks for it and a column's header records it, for any inventory."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 
-import numpy as np
-
-from phonotools.messages import DataError, UsageError, listing
+from phonotools.messages import DataError, UsageError
 from phonotools.phonology import prosody
-from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features import ipa
 from phonotools.phonology.features.charts import FeatureSource, features_for
-from phonotools.phonology.features.letters import Values, parse_values
 from phonotools.phonology.features.named import NAMED_CLASSES, class_members, is_class_name
 from phonotools.phonology.features.table import SIGN_OF, Features
-from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
+from phonotools.phonology.marks import STRESS, marks_among, transparent_among
 from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import split_segments
-from phonotools.streams.arrays import Mask
+from phonotools.phonology.tiers.tier import MARGINS, PREFIX, PROSODIC, TIE, Tier, split_pairs
 from phonotools.streams.columns import short_name
 
-PREFIX = "tier:"
-MARGINS = ("onset", "coda")
-PROSODIC = (STRESS, TONE)
 BUILT_ON_VOWELS = (*MARGINS, *PROSODIC, "cv")  # their lists hold the vowels, not their members
 NEED_ONLY_VOWELS = ("vowels", "consonants", *BUILT_ON_VOWELS)
 TIER_NAMES = (*NAMED_CLASSES, *BUILT_ON_VOWELS, "all")
 
 _LIST_OR_BUNDLE = re.compile(r"\[\s*\^?([-+−0][^,\s\]]+[,\s]*)*\]|\{.*\S.*\}")
 _REDUCED = re.compile(r"(.*\S) ?/ ?(\w[\w, ]*)")  # vowels/back,round
-_TIE = "‿"  # between the vowels of a diphthong, in a header
-_FIXED_FEATURES = {
-    STRESS: {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"},
-    "cv": {"C": "-syllabic", "V": "+syllabic"},
-}
-
-
-@dataclass(frozen=True)
-class Tier:
-    """A projection onto `members`; an onset or coda also stops at the nearest of `vowels`.
-
-    The members of a tier that rewrites are symbols. Stress and tone have one for each nucleus,
-    which `vowels` and `diphthongs` define; the others, one for each segment in `rewriting`.
-    """
-
-    name: str
-    members: tuple[str, ...]
-    vowels: tuple[str, ...] = ()
-    diphthongs: tuple[Pair, ...] = ()
-    rewriting: tuple[Pair, ...] = ()  # (segment, symbol)
-
-    @property
-    def rewrites(self) -> bool:
-        return self._is_prosodic or bool(self.rewriting)
-
-    @property
-    def _is_prosodic(self) -> bool:
-        """A plain list of segments may be called stress too, but has no vowels, nor a 0."""
-        return self.name in PROSODIC and (bool(self.vowels) or prosody.UNMARKED in self.members)
-
-    @property
-    def segments(self) -> tuple[str, ...]:
-        """The segments of words that the tier's definition names."""
-        return self.vowels if self._is_prosodic else (*(self.symbols or ()), *self.vowels)
-
-    @property
-    def symbols(self) -> dict[str, str] | None:
-        """The member that each segment becomes; None if that depends on its neighbours."""
-        if self.rewrites:
-            return dict(self.rewriting) or None
-        return dict(zip(self.members, self.members, strict=True))
-
-    @cached_property
-    def features(self) -> Features | None:
-        """The features of the symbols, if the tier rewrites."""
-        if not self.rewrites:
-            return None
-        rows = {symbol: self._values_of(symbol) for symbol in self.members}
-        names = dict.fromkeys(name for values in rows.values() for name in values)
-        return Features.of(rows, tuple(names), f"the tier {self.name}").with_twins_apart()
-
-    def _values_of(self, symbol: str) -> Values:
-        if self.name == TONE:
-            return ipa.tone_features(symbol.translate(str.maketrans("HML", "˦˧˨", "x0")))
-        return parse_values(
-            _FIXED_FEATURES.get(self.name, {}).get(symbol, symbol).replace(",", " ")
-        )
-
-    def showing(self, marks: Iterable[str]) -> "Tier":
-        """The same tier with these marks on it, for a row that names them."""
-        return replace(self, members=tuple(dict.fromkeys([*self.members, *sorted(marks)])))
-
-    def examined(self, corpus: Corpus) -> Mask:
-        """The tokens that the projection looks at: all, or those outside the nearest vowel."""
-        if self.name not in MARGINS:
-            return np.ones(len(corpus.values), bool)
-        is_vowel = corpus.tokens_in(self.vowels)
-        vowels_before = np.append(0, np.cumsum(is_vowel))  # each token, and then the end
-        edges = corpus.offsets[:-1] if self.name == "onset" else corpus.offsets[1:]
-        at_edge = np.repeat(vowels_before[edges], corpus.lengths)
-        return np.asarray(~is_vowel & (vowels_before[1:] == at_edge))
-
-    def project(self, corpus: Corpus) -> Corpus:
-        """The words on this tier, coded by its members."""
-        if self.rewrites:
-            corpus = self.rewrite(corpus)
-            if strange := set(corpus.used_segments()).difference(self.members):
-                raise DataError(
-                    f"the tier {self.name} has no symbol {listing(sorted(strange))}; "
-                    "write that syllable as the grammar's own words do",
-                    row=int(corpus.word_of_token[np.argmax(corpus.tokens_in(strange))]),
-                )
-        if self.name in MARGINS:
-            corpus = corpus.keep_tokens(self.examined(corpus))
-        if not set(corpus.segments) <= set(self.members):
-            corpus = corpus.keep_tokens(corpus.tokens_in(self.members))
-        return corpus.over(self.members)
-
-    def rewrite(self, corpus: Corpus) -> Corpus:
-        """The words as symbols. Two tones in a syllable make one that may be no member."""
-        if not self._is_prosodic:
-            symbols = dict(self.rewriting)
-            return corpus.substitute([symbols.get(each, "").split() for each in corpus.segments])
-        nuclear = corpus.tokens_in(self.vowels)
-        starts = prosody.nucleus_starts(corpus, nuclear, self.diphthongs)
-        return (prosody.stresses if self.name == STRESS else prosody.tones)(corpus, nuclear, starts)
-
-    def keys(self) -> dict[str, str]:
-        """The tier as lines of a grammar's header."""
-        lines = {
-            "tier": self.members,
-            "vowels": self.vowels,
-            "diphthongs": tuple(map(_TIE.join, self.diphthongs)),
-            "symbols": tuple(map("=".join, self.rewriting)),
-        }
-        always = ("tier", "vowels") if self.name in MARGINS else ("tier",)
-        return {f"{k}:{self.name}": " ".join(v) for k, v in lines.items() if v or k in always}
-
-    @classmethod
-    def from_keys(cls, header: dict[str, str]) -> tuple["Tier", ...]:
-        """Take the tiers' lines out of a grammar's header."""
-
-        def take(key: str) -> tuple[str, ...]:
-            return tuple(dict.fromkeys(split_segments(header.pop(key, ""))))
-
-        names = [key.removeprefix(PREFIX) for key in header if key.startswith(PREFIX)]
-        return tuple(
-            cls(
-                name,
-                take(PREFIX + name),
-                take(f"vowels:{name}"),
-                _pairs(take(f"diphthongs:{name}"), _TIE),
-                _pairs(take(f"symbols:{name}"), "="),
-            )
-            for name in names
-        )
 
 
 @dataclass(frozen=True)
@@ -212,8 +77,8 @@ class TierSpec:
         listed = tuple(split_segments(rest.partition("=")[2])) if rest else None
         tier = cls(name.removeprefix(PREFIX), listed, rest.startswith("!"))
         if tier.name in PROSODIC and listed:
-            vowels = tuple(each for each in listed if _TIE not in each)
-            tied = _pairs([each for each in listed if _TIE in each], _TIE)
+            vowels = tuple(each for each in listed if TIE not in each)
+            tied = split_pairs([each for each in listed if TIE in each], TIE)
             tier = replace(tier, listed=vowels or None, diphthongs=tied)
         if not tier.is_valid:
             raise DataError(
@@ -226,7 +91,7 @@ class TierSpec:
     def header(self) -> str:
         if self.listed is None and not self.diphthongs:
             return PREFIX + self.name
-        items = " ".join([*(self.listed or ()), *map(_TIE.join, self.diphthongs)])
+        items = " ".join([*(self.listed or ()), *map(TIE.join, self.diphthongs)])
         return f"{PREFIX}{self.name}{'!' * self.negated}={items}"
 
     @property
@@ -254,7 +119,11 @@ class TierSpec:
             table = features_for(segments, features)
             known &= {*table.segments, *marks}
         if _REDUCED.fullmatch(self.name):
-            pairs = self._reduced(known, table) if self.listed is None else _pairs(self.listed, "=")
+            pairs = (
+                self._reduced(known, table)
+                if self.listed is None
+                else split_pairs(self.listed, "=")
+            )
             tier = _rewriting(self.name, pairs)
         elif self._listed_vowels is not None:
             vowels = vowels_among(known, self._listed_vowels)
@@ -263,8 +132,8 @@ class TierSpec:
             vowels, others = (known & {*class_members(c, table)} for c in ("vowels", "consonants"))
             tier = self._built_on(vowels, others, known)
         elif self.listed is not None or self.name.startswith("{"):
-            listed = self.name[1:-1].split() if self.listed is None else self.listed
-            tier = Tier(self.name, _sorted(set(listed)))
+            members = set(self.name[1:-1].split() if self.listed is None else self.listed)
+            tier = Tier(self.name, _sorted(members))
         else:
             members = known if self.name == "all" else known & {*class_members(self.name, table)}
             tier = Tier(self.name, _sorted(members - transparent_among(segments, features)))
@@ -283,22 +152,17 @@ class TierSpec:
             return _rewriting("cv", [*product(consonants, "C"), *product(vowels, "V")])
         if self.name not in PROSODIC:
             return Tier(self.name, _sorted(consonants if self.negated else vowels))
-        mark_of = prosody.stress_of if self.name == STRESS else prosody.tone_of
-        marks = {each: mark_of(each) or prosody.UNMARKED for each in _sorted(inventory | vowels)}
-        members = prosody.STRESSES if self.name == STRESS else {prosody.UNMARKED, *marks.values()}
+        tones = {prosody.tone_of(each) or prosody.UNMARKED for each in inventory | vowels}
+        members = prosody.STRESSES if self.name == STRESS else {prosody.UNMARKED, *tones}
         tier = Tier(self.name, _sorted(members), _sorted(vowels), self.diphthongs)
-        # If each vowel is a syllable and bears its own mark, no symbol depends on its neighbours.
-        glides = vowels.intersection(prosody.OFFGLIDES)
-        joins = self.diphthongs or any(prosody.is_diphthong(*p) for p in product(vowels, glides))
-        if joins or any(map(mark_of, inventory - vowels)):
-            return tier
-        return replace(tier, rewriting=tuple((each, marks[each]) for each in tier.vowels))
+        marks = prosody.marks_on_vowels(self.name, vowels, inventory - vowels)
+        return tier if self.diphthongs or not marks else replace(tier, rewriting=(*marks.items(),))
 
     def _reduced(self, segments: Collection[str], table: Features) -> list[Pair]:
         """Each segment of the tier before the slash, with its values of the features after it."""
         base, _, names = self.name.rpartition("/")
         members = set(TierSpec(base.strip()).resolve(segments, table)[0].members)
-        columns = {name: table.values[:, table.index(name)] for name in re.findall(r"\w+", names)}
+        columns = {name: table.column(name) for name in re.findall(r"\w+", names)}
         return [
             (segment, ",".join(SIGN_OF[values[i]] + name for name, values in columns.items()))
             for i, segment in enumerate(table.segments)
@@ -322,10 +186,6 @@ def vowels_among(segments: Iterable[str], listed: Collection[str]) -> set[str]:
 
 def _rewriting(name: str, pairs: Collection[Pair]) -> Tier:
     return Tier(name, _sorted({symbol for _, symbol in pairs}), rewriting=tuple(sorted(pairs)))
-
-
-def _pairs(items: Iterable[str], joiner: str) -> tuple[Pair, ...]:
-    return tuple(item.rpartition(joiner)[::2] for item in items)
 
 
 def _sorted(segments: Iterable[str]) -> tuple[str, ...]:
