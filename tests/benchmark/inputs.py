@@ -13,10 +13,13 @@ PLAIN = "p t k b d ɡ m n ŋ f s ʃ x v z ʒ l r j w".split()  # noqa: SIM905
 VOWELS = "a e i o u".split()  # noqa: SIM905
 
 
-def language(random, words, syllables=(1, 4), rich=False):
+def language(random, words, syllables=(1, 4), segments=25):
     """Words of a made-up language, with skewed frequencies, gaps and a few clusters."""
-    consonants = [c + mark for mark in ("", "ʷ", "ʲ", "ː", "ˤ", "ʰ")[: 1 + 5 * rich] for c in PLAIN]
-    vowels = [v + mark for mark in ("", "ː", "̃", "̰", "̤", "̃ː")[: 1 + 5 * rich] for v in VOWELS]
+    marks = [each + creak for creak in ("", "̰") for each in ("", "ʷ", "ʲ", "ː", "ˤ", "ʰ")]
+    consonants = [c + mark for mark in marks for c in PLAIN][: segments * 4 // 5]
+    marks = ("", "ː", "̃", "̰", "̤", "̃ː")
+    qualities = VOWELS + ["y", "ø", "ɛ", "ɔ", "ɯ"] * (segments > 150)
+    vowels = [v + mark for mark in marks for v in qualities][: segments // 5]
     clusters = [f"{first} {second}" for first in "ptkfs" for second in "lrw"]
 
     def draw(choices, size):
@@ -47,6 +50,19 @@ def columns(name, data):
     random = np.random.default_rng(0)
     if name == "cmudict":
         return pt.read(data / "cmusphinx/cmudict/cmudict.dict", "cmudict")
+    if name == "english":
+        common = {"only": data / "en-wl/wordlist/alt12dicts/2of4brif.txt", "first_variant": True}
+        return pt.read(data / "cmusphinx/cmudict/cmudict.dict", "cmudict", strip="stress", **common)
+    if name == "nonce":
+        english = columns("english", data)
+        models = [pt.learn(english, model) for model in ("ngram", "neighbours", "positional")]
+        drawn = (
+            pt.generate(models[0], length=n, number=5000, exclude=english) for n in range(4, 8)
+        )
+        return pt.score(pa.concat_tables(drawn), models)
+    if name == "many-ratings":
+        ratings, *noise = random.normal(size=(3, 20_000))
+        return {"rating": ratings, "score:a": ratings + noise[0], "score:b": ratings + noise[1]}
     if name == "yoruba":
         path = data / "CUNY-CL/wikipron/data/scrape/tsv/yor_latn_broad.tsv"
         return {"form": pt.read(path, "wikipron", strip="tone")["form"]}
@@ -62,7 +78,8 @@ def columns(name, data):
         "small": {"words": 2_000},
         "medium": {"words": 100_000, "syllables": (3, 5)},
         "million": {"words": 1_000_000, "syllables": (3, 5)},
-        "150-segments": {"words": 20_000, "rich": True},
+        "150-segments": {"words": 20_000, "segments": 150},
+        "300-segments": {"words": 20_000, "segments": 300},
         "long-words": {"words": 20_000, "syllables": (10, 20)},
     }
     return {"form": language(random, **shapes[name])}

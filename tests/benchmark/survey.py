@@ -6,6 +6,8 @@ from typing import NamedTuple
 from tabulate import tabulate
 from timing import FLOOR, FOLDER, medians, need, run
 
+from phonotools.learners.registry import MODELS
+
 INPUTS = ("small", "yoruba", "150-segments", "long-words", "wide", "medium", "million")
 LIMIT = 120
 
@@ -29,23 +31,37 @@ def scoring(model, options="", arguments=""):
     return Job(command, call, f"pt-learn --model {model} {{in}} > survey.g")
 
 
-MODELS = ("filter", "attested", "gross", "swg", "bufia", "maxent", "loglinear", "ngram")
-MODELS += ("neighbours",)
+SCORED = (
+    "pt-learn --model ngram {in} > ngram.g; "
+    "for to in tsv arrow; do pt-score ngram.g -i {in} -o scored.$to; done"
+)
 JOBS = {
     "read": Job("pt-read --strip length {in} --to {to}", "pt.read(words, strip='length')"),
+    "read-clean": Job("pt-read --clean {in} --to {to}", "pt.read(words, clean=True)"),
     "syllabify": Job("pt-syllabify {in} --to {to}", "pt.syllabify(words)"),
     "tier": Job("pt-tier vowels {in} --to {to}", "pt.tier(words, 'vowels')"),
+    "tier-cv": Job("pt-tier cv {in} --to {to}", "pt.tier(words, 'cv')"),
+    "tier-stress": Job("pt-tier stress {in} --to {to}", "pt.tier(words, 'stress')"),
+    "count": Job("pt-count {in} --to {to}", "pt.count(words)"),
+    "count-medial": Job("pt-count --part medial {in} --to {to}", "pt.count(words, part='medial')"),
+    "sketch": Job("pt-sketch {in}", "str(pt.sketch(words))"),
     "tier-auto": Job("pt-tier auto {in} --to {to}", "pt.tier(words, 'auto')"),
     **{f"learn-{model}": learning(model) for model in MODELS},
+    "learn-gain": learning("maxent", "--search gain", "search='gain'"),
     "learn-classes": learning("filter", "--classes", "classes=True"),
     "learn-precedence": learning("attested", "--relation precedence", "relation='precedence'"),
     **{f"score-{model}": scoring(model) for model in MODELS},
     "score-explain": scoring("filter --theta-max 0.5", "--explain", "explain=True"),
+    "score-logp": scoring("ngram", "--logp", "logp=True"),
     "eval": Job(
         "pt-eval --gold rating scored.{to}",
         "pt.evaluate('scored.arrow', gold='rating')",
-        "pt-learn --model ngram {in} > survey.g; "
-        "for to in tsv arrow; do pt-score survey.g -i {in} --to $to > scored.$to; done",
+        SCORED,
+    ),
+    "match": Job(
+        "pt-match --contrast rating --match length,ngram -n 50 scored.{to}",
+        "pt.match('scored.arrow', contrast='rating', match='length,ngram', n=50)",
+        SCORED,
     ),
     "show": Job("pt-show {in}", "pt.show(words)"),
     "gen": Job(
@@ -53,12 +69,17 @@ JOBS = {
         "pt.generate('survey.g', length=8, number=10000)",
         "pt-learn {in} > survey.g",
     ),
+    "gen-like": Job(
+        "pt-gen survey.g --like like.tsv --exclude {in} --to {to}",
+        "pt.generate('survey.g', like='like.tsv', exclude=words)",
+        "pt-learn {in} > survey.g; head -n 501 {in} > like.tsv",
+    ),
 }
 
 # A notebook has paid for its imports and holds its table already, so only the call is timed.
 NOTEBOOK = """
 import pathlib, time, pyarrow as pa, phonotools as pt
-words = pa.ipc.open_stream({path!r}).read_all()
+words = pa.ipc.open_file({path!r}).read_all()
 pt.learn(['p a'])
 start = time.perf_counter()
 {call}

@@ -19,6 +19,11 @@ ENGLISH = "$DAI/english/EnglishLearningData.txt"
 QUECHUA = "--features $BUFIA/quechua/quechua_features.txt $BUFIA/quechua/quechua.txt"
 CMUDICT = "pt-read --from cmudict $DATA/cmusphinx/cmudict/cmudict.dict"
 MAXENT = "pt-learn --model maxent -k 3"
+WARGAMAY = (
+    "features=$GG/wargamay/Features.txt; pt-tier all $GG/wargamay/LearningData.txt"
+    f" | pt-tier vowels --features $features | {MAXENT} --max-constraints 100 --features $features"
+)
+ITALIAN = "$DATA/CUNY-CL/wikipron/data/scrape/tsv/ita_latn_broad.tsv"
 
 
 class Target(NamedTuple):
@@ -28,9 +33,12 @@ class Target(NamedTuple):
 
 
 TARGETS = {
+    "gaps": Target("pt-learn english.tsv", 4),
+    "count": Target(f"pt-count {TELL}", 3),
+    "sketch": Target(f"pt-sketch --from wikipron {ITALIAN}", 40),
     "filter-turkish": Target(f"pt-tier vowels {TELL} | pt-learn --theta-max 0.5", 3),
-    "filter-english": Target(f"pt-learn {ENGLISH}", 2),
-    "filter-polish": Target("pt-learn $DAI/polish/PolsihLearningData.txt", 2),
+    "filter-english": Target(f"pt-learn --model filter {ENGLISH}", 2),
+    "filter-polish": Target("pt-learn --model filter $DAI/polish/PolsihLearningData.txt", 2),
     "learn-5-million": Target("pt-tier vowels turkish-5000000.tsv | pt-learn", 0.5, AWK),
     "score-5-million": Target("pt-score vowels.g -i turkish-5000000.tsv", 0.6, AWK),
     "syllabify": Target("pt-syllabify cmudict.tsv", 3.3),
@@ -41,27 +49,43 @@ TARGETS = {
         "--features $DAI/turkish/TurkishFeatures.txt",
         40,
     ),
+    "gain": Target(f"{MAXENT} --search gain --max-constraints 300 english.tsv", 30),
+    "wargamay-gain": Target(f"{WARGAMAY} --search gain", 100),
+    "wargamay-accuracy": Target(WARGAMAY, 300),
     "loglinear": Target("pt-learn --model loglinear english-40000.tsv", 20),
+    "loglinear-150": Target("pt-learn --model loglinear 150-segments.tsv", 25),
+    "loglinear-300": Target("pt-learn --model loglinear 300-segments.tsv", 100),
     "bufia-2": Target(f"pt-learn --model bufia -k 2 --max-features 3 {QUECHUA}", 5),
     "bufia-3": Target(f"pt-learn --model bufia -k 3 --max-features 2 {QUECHUA}", 40),
     "precedence": Target(f"pt-learn --model attested --relation precedence {TELL}", 4),
     "auto": Target(f"pt-tier auto {TELL}", 20),
-    "ngram": Target(
-        "pt-learn --model ngram turkish-18000.tsv > ngram.g; "
-        "pt-score ngram.g -i turkish-200000.tsv",
-        6,
-    ),
+    **{
+        model: Target(
+            f"pt-learn --model {model} turkish-18000.tsv > {model}.g; "
+            f"pt-score {model}.g -i turkish-200000.tsv",
+            6,
+        )
+        for model in ("ngram", "positional")
+    },
     "bootstrap": Target("pt-eval --gold rating --bootstrap 10000 ratings.tsv", 10),
+    "bootstrap-large": Target("pt-eval --gold rating --bootstrap 2000 many-ratings.tsv", 60),
     "gen": Target("pt-gen --length 8 -n 100000 pairs.g", 8),
+    "gen-like": Target("pt-gen loglinear.g --like english-1000.tsv --exclude english.tsv", 20),
+    "match": Target(
+        "pt-match --contrast neighbours --match length,ngram,positional -n 100 nonce.tsv", 15
+    ),
     "help": Target("pt-learn --help", 1),
 }
 
 
 def report(names, peers, rounds):
     """Print each target's ratio, and say whether all were met. `peers` maps names to commands."""
-    need("turkish-5000000", "turkish-200000", "turkish-18000", "cmudict", "ratings")
+    need("turkish-5000000", "turkish-200000", "turkish-18000", "cmudict", "english", "nonce")
+    need("ratings", "many-ratings", "150-segments", "300-segments")
+    prepare("pt-learn --model loglinear english.tsv > loglinear.g")
+    prepare("awk 'NR == 1 || NR % 42 == 0 && n++ < 1000' english.tsv > english-1000.tsv")
     prepare(f"pt-tier vowels {TELL} | pt-learn --theta-max 0.5 > vowels.g")
-    prepare(f"pt-learn {TELL} > pairs.g")
+    prepare(f"pt-learn --model filter {TELL} > pairs.g")
     prepare("awk 'NR == 1 || NR % 3 == 0 && n++ < 40000' cmudict.tsv > english-40000.tsv")
     rows, met = [], True
     for name in names or TARGETS:

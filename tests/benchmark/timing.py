@@ -17,6 +17,7 @@ PLACES = {
     "DATA": DATA,
     "DAI": DATA / "hutengdai/exception-filtering-phonotactic-learner/data",
     "PM": DATA / "aryarksub/phonotactic_metrics",
+    "GG": DATA / "gouskova/inductive_projection_learner/data",
     "BUFIA": DATA / "pterodactylogan/bufia/data",
 }
 
