@@ -60,23 +60,27 @@ def learn(
 ) -> None:
     """Learn a grammar from the tier: columns of a word list, or else from its forms."""
     from phonotools.grammars.file import grammar_stream
-    from phonotools.learners import learning, relearning
+    from phonotools.learners import learning
 
     if seed is not None and stability is None:
         raise UsageError("--seed is for --stability; add that, or drop it")
+    if sweep is not None and writing.output is not None:
+        raise UsageError("--sweep writes into its folder; drop -o")
     words = reading.of(file)
     chosen = given(form=form, count=count, weight=weight, features=features, **vars(options))
+    if sweep is None and stability is None:
+        return writing.write(grammar_stream(learning.learn(words, model, **chosen)))
+
+    from phonotools.learners import relearning
+    from phonotools.learners.sweep_folder import SweepFolder
+
     chosen |= given(resamples=stability, seed=seed)
     if sweep is None:
-        learner = learning.learn if stability is None else relearning.stability
-        writing.write(grammar_stream(learner(words, model, **chosen)))
-    elif writing.output is None:
-        folder = relearning.SweepFolder(sweep)
-        folder.write(relearning.sweep(words, model, name=folder.name, **chosen), writing.format)
-    else:
-        raise UsageError("--sweep writes into its folder; drop -o")
+        return writing.write(grammar_stream(relearning.stability(words, model, **chosen)))
+    folder = SweepFolder(sweep)
+    return folder.write(relearning.sweep(words, model, name=folder.name, **chosen), writing.format)
 
 
 SUMMARIES = (f"{m:<11} {shorten(registry.declaration(m).summary, 90)}" for m in registry.MODELS)
 learn.__doc__ = "\n".join([f"{learn.__doc__}\n\n\b", *SUMMARIES])
-main = Command(learn, "pt-tier vowels words.txt | pt-learn --theta-max 0.5 > g.tsv")
+main = Command(learn, "pt-tier vowels words.txt | pt-learn > g.tsv")

@@ -1,1 +1,1 @@
-"""One module per model, from a lexicon to a grammar; also the search for tiers."""
+"""A module or a folder for each model, from a lexicon to a grammar."""

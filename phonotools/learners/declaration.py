@@ -7,6 +7,7 @@
             smoothing (α): What is added to each count.
         '''
 
+Where the default is None and the model works it out, the entry can end with it, as in `[0.3]`.
 The source is parsed and not run, since running it would load numpy, pyarrow and scipy for --help.
 """
 
@@ -15,6 +16,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
 from phonotools.messages import UsageError, check_choice
@@ -23,6 +25,7 @@ Learner = TypeVar("Learner", bound=Callable[..., Any])
 
 # An entry under "Options:", with the more deeply indented lines that continue it.
 _ENTRY = re.compile(r"^( +)(\w+)(?: \((.+?)\))?: (.*(?:\n\1 .*)*)", re.M)
+_UP_TO_THE_BODY = re.compile(r'(?:.*\n)*?def learn\((?:.*[^:\n]\n)*.*:\n +"""[\s\S]*?"""')
 
 
 def _numbers(text: str) -> list[float]:
@@ -47,6 +50,7 @@ class Option:
     choices: tuple[str, ...] = ()  # those of a Literal
     help: str = ""
     placeholder: str = ""
+    stated_default: str = ""
 
     @property
     def is_switch(self) -> bool:
@@ -61,19 +65,21 @@ class Option:
     def shown_default(self) -> str:
         if isinstance(self.default, bool):
             return "on" if self.default else "off"
-        return "" if self.default is None else setting_text(self.default)
+        return self.stated_default if self.default is None else setting_text(self.default)
 
     def value(self, given: Any) -> Any:
-        """What the model is given: text is read as the first of the types that fits it."""
+        """What the model is given: text or a number is read as the first type that fits it."""
         if self.choices:
             check_choice(flag(self.name), given, self.choices)
+        if self.is_switch and given not in (True, False):
+            raise UsageError(f"{self.name} takes True or False, not {given!r}")
         readers = [_READERS[each] for each in self.types if each in _READERS]
-        if not isinstance(given, str) or not readers:
+        if not isinstance(given, str | Real) or not readers:
             return given
         for read, _, _ in readers:
             with suppress(ValueError):
-                return read(given)
-        if "str" in self.types:
+                return read(str(given))
+        if "str" in self.types and isinstance(given, str):
             return given
         raise UsageError(f"{flag(self.name)} takes {readers[-1][2]}, not '{given}'")
 
@@ -85,14 +91,15 @@ class Declaration(NamedTuple):
 
 def read_declaration(source: str) -> Declaration:
     """Parse a model's module. A default or a type may be a constant that the module defines."""
-    module = ast.parse(source).body
+    head = _UP_TO_THE_BODY.match(source)  # the rest would double the time to start
+    module = ast.parse(head[0] if head else source).body
     learn = next(n for n in module if isinstance(n, ast.FunctionDef) and n.name == "learn")
     constants = {ast.unparse(n.targets[0]): n.value for n in module if isinstance(n, ast.Assign)}
     summary, _, entries = (ast.get_docstring(learn) or "").partition("Options:\n")
-    described = {
-        name: (" ".join(text.split()), placeholder)
-        for _, name, placeholder, text in _ENTRY.findall(entries)
-    }
+    described = {}
+    for _, name, placeholder, lines in _ENTRY.findall(entries):
+        help, *default = re.split(r" ?\[([^][]*)\]$", " ".join(lines.split()))
+        described[name] = help, placeholder, "".join(default)
 
     def alternatives(node: ast.expr) -> list[ast.expr]:
         node = constants.get(ast.unparse(node), node)

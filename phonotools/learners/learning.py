@@ -46,7 +46,9 @@ class Model:
         for name, value in given.items():
             if name not in chosen.defaults:
                 own = ", ".join(map(flag, chosen.defaults)) or "no options of its own"
-                raise UsageError(f"--model {chosen.name} does not use {flag(name)}; it takes {own}")
+                others = " or ".join(registry.all_options().get(name, ()))
+                remedy = f"drop it, or give --model {others}" if others else f"it takes {own}"
+                raise UsageError(f"--model {chosen.name} does not use {flag(name)}; {remedy}")
             given[name] = declared[name].value(value) if name in declared else value
         for name, default in chosen.defaults.items():
             if default is inspect.Parameter.empty and name not in given:

@@ -137,16 +137,11 @@ def test_with_edges_a_short_word_must_be_a_subsequence_of_one_seen():
     assert pt.score(["a c", "c a"], grammar)["score:attested"].to_pylist() == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("read", "polarity"), [("turkish.txt", "negative"), ("--from cmudict english.dict", "positive")]
-)
-def test_built_in_charts_through_the_grammar_file(sh, read, polarity):
-    *options, name = read.split()
-    result = sh(
-        f"pt-read {' '.join(options)} {EXAMPLES / name} > words\n"
-        f"pt-learn --model bufia --polarity {polarity} words | pt-score - -i words"
-    )
-    assert {row["score:bufia"] for row in result.rows} == {"1"}
+@pytest.mark.parametrize("polarity", ["negative", "positive"])
+def test_built_in_charts_through_the_grammar_file(polarity, tmp_path):
+    for words in (pt.read(EXAMPLES / "turkish.txt"), ["S T AA1 P", "T AE1 P S", "AH0 B AW1 T"]):
+        pt.write_grammar(pt.learn(words, "bufia", polarity=polarity), tmp_path / "g.tsv")
+        assert set(pt.score(words, tmp_path / "g.tsv")["score:g"].to_pylist()) == {1}
 
 
 def test_quechua_roots_are_all_accepted():

@@ -16,7 +16,13 @@ FORMS = pt.read(EXAMPLES / "turkish.txt")["form"].to_pylist()[::8]
 WORDS = FORMS + 2 * FORMS[::3]
 PROBES = FORMS + [" ".join(reversed(form.split())) for form in FORMS]
 
-pytestmark = pytest.mark.parametrize("model", registry.MODELS)
+# The others learn from the syllables of whole words, which dots divide.
+ON_TIERS = [m for m in registry.MODELS if "syllables" not in Model.of(m, {}).traits.columns]
+
+
+@pytest.fixture(params=registry.MODELS)
+def model(request):
+    return request.param
 
 
 @cache
@@ -69,19 +75,17 @@ def test_counts_are_repeats(model):
     assert pt.learn(counted, model, weight="token").rows.equals(learnt(model).rows)
 
 
+@pytest.mark.parametrize("model", ON_TIERS)
 def test_stress_marks_and_dots_hide_nothing(model):
-    if "syllables" in Model.of(model, {}).traits.columns:
-        pytest.skip("dots are its syllables")
     marked = ["ˈ " + word.replace(" ", " . ", 1) for word in WORDS]
     grammar = pt.learn(marked, model)
     assert grammar.rows.equals(learnt(model).rows)
     assert pt.score(marked, grammar).column(-1) == pt.score(WORDS, grammar).column(-1)
 
 
+@pytest.mark.parametrize("model", ON_TIERS)
 @pytest.mark.parametrize("spec", ["stress", "cv", "vowels/back,round"])
 def test_on_a_tier_that_rewrites_it_scores_raw_words(model, spec, tmp_path):
-    if "syllables" in Model.of(model, {}).traits.columns:
-        pytest.skip("it learns from whole words")
     marked = ["ˈ " + word for word in WORDS]
     pt.write_grammar(pt.learn(pt.tier(marked, spec), model), tmp_path / "g")
     one, alike = pt.score(["ˈ k a t a", "ˈ t a k a"], tmp_path / "g").column(-1).to_pylist()

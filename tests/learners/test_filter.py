@@ -116,9 +116,9 @@ def test_turkish(spec, options, pairs):
     assert len(licit(pt.learn(pt.tier(public(TELL), spec), theta_max=0.5, **options))) == pairs
 
 
-def test_turkish_with_length_merged(sh):
-    learn = f"pt-read --strip length {public(TELL)} | pt-tier vowels | pt-learn --theta-max 0.5"
-    assert sum(row["status"] == "licit" for row in sh(learn).rows) == 15
+def test_turkish_with_length_merged():
+    words = pt.tier(pt.read(public(TELL), strip="length"), "vowels")
+    assert len(licit(pt.learn(words, theta_max=0.5))) == 15
 
 
 def test_turkish_harmony_given_the_first_vowel():

@@ -1,6 +1,7 @@
 """MaxEnt's search by gain: planted constraints, chance, and trying everything."""
 
-from itertools import product
+from itertools import count, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from helpers import EXAMPLES
 
 import phonotools as pt
 from phonotools.factors.terms import Terms
-from phonotools.learners.maxent.gain import DISCOUNT, Pool, gain
+from phonotools.learners.learning import Model
+from phonotools.learners.maxent.accuracy import Forecast
+from phonotools.learners.maxent.gain import DISCOUNT, Pool, gain, readable_terms
 from phonotools.messages import progress_bar
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
@@ -65,13 +68,46 @@ def test_turkish_has_readable_constraints_and_harmony():
     grammar = by_gain(words, k="vowels=3, all=2")
     rows = grammar.rows.to_pylist()
     assert grammar.settings["k"] == "all=2,vowels=3"
-    assert grammar.rows == by_gain(words, k={"vowels": 3}).rows
+    assert grammar.rows == by_gain(words, k={"tier:vowels": 3}).rows
     for row in rows:
         terms = row["factor"].split()
         assert row["weight"] > 0 and len(terms) <= {"all": 2, "vowels": 3}[row["tier"]]
         assert all("^" not in term and term.count(",") < 3 for term in terms)
     harmonic, mixed = pt.score(["k a r a k e l e", "k a r e k a l e"], grammar)[-1].to_pylist()
     assert harmonic > mixed + 1
+
+
+def test_rounding_error_chooses_no_constraint(monkeypatch):
+    """Another CPU adds in another order."""
+    words, exact = EXAMPLES / "turkish.txt", Pool._by_symbol
+    wanted, random = by_gain(words, k=3).rows["factor"], np.random.default_rng(0)
+
+    def noisy(*arguments):
+        sums = exact(*arguments)
+        return sums * (1 + np.finfo(sums.dtype).eps * random.integers(-4, 5, sums.shape))
+
+    monkeypatch.setattr(Pool, "_by_symbol", noisy)
+    assert by_gain(words, k=3).rows["factor"] == wanted
+
+
+def test_a_bundle_does_not_say_what_minor_kind_a_segment_is_not():
+    words = ["ɾ a l a", "r a d", "f a p", "m a l"]
+    terms = readable_terms(Model.of("maxent", {}).read(words).features([*"ɾrldfpm"]), 3)
+    texts = " ".join(terms.factors(np.arange(1, len(terms))[:, None]).to_pylist())
+    assert "-nasal" in texts and not any(f"-{n}" in texts for n in ("tap", "trill", "labiodental"))
+
+
+def test_a_long_search_by_accuracy_says_how_long_it_may_take(monkeypatch, caplog):
+    clock = SimpleNamespace(monotonic=count(0, 15).__next__)
+    monkeypatch.setattr("phonotools.learners.maxent.accuracy.time", clock)
+    forecast = Forecast()
+    with caplog.at_level("INFO", "phonotools"):
+        for constraints, thetas in enumerate([[0.1, 0.2, 0.3]] * 3 + [[0.2, 0.3]] * 2):
+            forecast.update(constraints, thetas)
+    assert [each.partition(" s more")[0] for each in caplog.messages] == [
+        "1 constraint in 30 s, at θ = 0.1 of 0.3; expect 45",
+        "4 constraints in 75 s, at θ = 0.2 of 0.3; expect 90",
+    ]
 
 
 def test_a_cap_is_kept_and_edges_can_be_left_out():

@@ -145,14 +145,26 @@ def test_a_constraint_that_cannot_match_is_refused(factor):
 
 
 def test_a_star_or_a_repeat_changes_nothing():
-    words, plain = independent(0, 200), ["[+high] [+high]", "{a e} o"]
-    typed = {"tier": ["tier:all"] * 3, "factor": ["*" + plain[0], "*" + plain[1], plain[0]]}
-    assert weighed(words, typed) == weighed(words, plain)
+    words, plain = independent(0, 200), ["[+high] [+high]", "{a e} o", "a i"]
+    starred = ["*[+high] [+high]", "* {a e} o", "*a i", "a i"]
+    assert weighed(words, {"tier": ["tier:all"] * 4, "factor": starred}) == weighed(words, plain)
+
+
+def test_a_segment_that_is_a_star_means_itself():
+    assert weighed(["* a", "a a *"], ["* a"])[0]["factor"] == "* a"
+
+
+def test_csv_is_known_by_its_ending(tmp_path):
+    for name in ("c.csv", "c.txt"):
+        (tmp_path / name).write_text('factor,name\n"[+high,+back] a",mine\n')
+    assert weighed(independent(0, 50), tmp_path / "c.csv")[0]["factor"] == "[+high,+back] a"
+    with pytest.raises(pt.DataError, match="looks like CSV"):
+        weighed(independent(0, 50), tmp_path / "c.txt")
 
 
 def test_constraints_from_a_pipe_serve_every_resample(sh):
     result = sh(
-        f"pt-tier vowels {EXAMPLES / 'turkish.txt'} | pt-learn --model maxent --stability 3 "
-        "--constraints <(printf '[αback] [-αback]\\n[+back] [+back]\\n') | grep -v '^##'"
+        f"pt-learn {EXAMPLES / 'turkish.txt'} --model maxent --stability 3 "
+        "--constraints <(printf '[+syll] [+syll]\\n[+back,+high] a\\n') | grep -v '^##'"
     )
     assert result.rows[0]["stability"] == "1"

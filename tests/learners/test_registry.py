@@ -23,6 +23,7 @@ def learn(lexicon, *, k: int | str | None = None, rate: float = RATE, side: Side
         rate (ρ): How fast: a number
             or so.
         side: Which end.
+        steps: Over [+high] vowels. [1,2]
     """
 '''
 SUMMARY, OPTIONS = read_declaration(SOURCE)
@@ -34,11 +35,19 @@ def test_a_declaration_is_read_without_running_it():
         (None, "N", ""),
         (0.5, "ρ", "How fast: a number or so."),
         ("left", "left|right", "Which end."),
-        (None, "X,X,…", ""),
+        (None, "X,X,…", "Over [+high] vowels."),
         (False, "TEXT", ""),
         (None, "X", ""),
     ]
     assert [name for name, each in OPTIONS.items() if each.is_switch] == ["fast"]
+    assert [each.shown_default for each in OPTIONS.values()] == [
+        "",
+        "0.5",
+        "left",
+        "1,2",
+        "off",
+        "",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +62,9 @@ def test_text_is_read_by_type(name, text, value):
     ("options", "message"),
     [
         ({"k": "2.5"}, "-k takes a whole number"),
+        ({"k": 2.5}, "-k takes a whole number"),
+        ({"edges": "no"}, "edges takes True or False"),
+        ({"search": "gain"}, "drop it, or give --model maxent"),
         ({"k": "0"}, "-k must be from 1"),
         ({"schedule": "a,b"}, "--schedule takes numbers"),
         ({"expect": "evenly"}, "choose from uniform, initial"),

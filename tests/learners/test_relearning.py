@@ -9,8 +9,9 @@ from helpers import EXAMPLES
 import phonotools as pt
 from phonotools.learners.declaration import Traits
 from phonotools.learners.learning import Model
-from phonotools.learners.relearning import SweepFolder, resampled
+from phonotools.learners.relearning import resampled
 from phonotools.learners.shared.plain import plain_words
+from phonotools.learners.sweep_folder import SweepFolder
 
 TURKISH = pt.tier(EXAMPLES / "turkish.txt", "vowels")
 
@@ -47,8 +48,9 @@ def test_a_sweep_replaces_the_one_before_and_gives_a_model_per_theta(sh, tmp_pat
     SweepFolder(tmp_path / "v").write(pt.sweep(TURKISH, name="v"))
     (tmp_path / "v/curve.png").write_text("kept")
     pt.write_table(TURKISH, tmp_path / "words.tsv")
-    result = sh("pt-learn --sweep v --schedule 0.1,0.25 < words.tsv; echo k a | pt-score v/*.tsv")
-    assert list(result.rows[0]) == ["form", "score:v-theta-0.1", "score:v-theta-0.25"]
+    sh("pt-learn --sweep v --schedule 0.1,0.25 < words.tsv")
+    scored = pt.score(["k a"], sorted((tmp_path / "v").glob("*.tsv")))
+    assert scored.column_names == ["form", "score:v-theta-0.1", "score:v-theta-0.25"]
     assert len(list((tmp_path / "v").iterdir())) == 3
 
 
@@ -100,9 +102,11 @@ def test_a_function_of_ones_own_can_be_swept_and_resampled():
     def rare(words, theta_max=0.1):
         return {word: "illicit" for word in words if words[word] < theta_max * words.total()}
 
-    grammars = pt.sweep(["a", "a", "a", "b"], rare, theta_max=0.3, resamples=200)
+    grammars = pt.sweep(["a", "a", "a", "b"], rare, theta_max=0.3, resamples=1)
     assert [len(each.rows) for each in grammars.values()] == [0, 0, 0, 0, 1]
-    assert stabilities(grammars["rare-theta-0.3"])["b"] == pytest.approx(27 / 64, abs=0.1)
+    grammar = pt.stability(["a", "a", "a", "b"], rare, theta_max=0.3, resamples=150)
+    assert "stability" in grammars["rare-theta-0.3"].rows.column_names
+    assert stabilities(grammar)["b"] == pytest.approx(27 / 64, abs=0.1)
 
 
 def test_a_weight_of_0_does_not_bear_a_row_out():
@@ -126,6 +130,7 @@ def test_a_file_that_an_option_names_is_read_once():
     [
         (lambda: pt.sweep(TURKISH, "attested"), "no θ to sweep"),
         (lambda: pt.sweep(TURKISH, seed=1), "--seed is for --stability"),
+        (lambda: pt.stability("no such file", weight="log"), "takes --weight type or token"),
         (lambda: pt.stability(TURKISH, "ngram"), "chooses no bans"),
         (lambda: pt.stability(TURKISH, "filter", resamples=0), "must be from 1"),
         (

@@ -11,9 +11,9 @@ import pyarrow as pa
 from phonotools.factors.syntax import factor_texts
 from phonotools.factors.windows import is_factor, symbols_of
 from phonotools.grammars.grammar import Grammar, statuses_of
-from phonotools.learners.filter.sieve import Sieve, evidence, is_underattested
+from phonotools.learners.filter.sieve import Sieve, is_underattested
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
+from phonotools.learners.shared.rows import evidence, stack, tier_rows, unseen_segments
 from phonotools.learners.shared.schedule import thresholds
 from phonotools.messages import UsageError, progress
 from phonotools.phonology.tiers import Tier
@@ -42,7 +42,7 @@ def learn(
     Options:
         k: The length of factors.
         edges: Let factors include word edges.
-        theta_max (θ): The last threshold on O/E, by default 0.1; higher bans more.
+        theta_max (θ): The last threshold on O/E; higher bans more. [0.1]
         schedule (θ,θ,…): The thresholds to step through.
         ban_weight (W): Count banned factors at e^-W, not 0.
         expect: Expect words evenly, or given their first segment.
@@ -92,5 +92,6 @@ def _filter(tier: Tier, sieve: Sieve, steps: Sequence[float], edges: bool) -> pa
         tier,
         factor_texts(codes[candidates], segments, sieve.k),
         status=statuses_of(1.0 - sieve.banned[candidates]),
-        **evidence(*record[:, candidates]),
+        **evidence(*record[:2, candidates]),
+        step=record[2, candidates],
     )

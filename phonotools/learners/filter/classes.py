@@ -16,9 +16,9 @@ from phonotools.factors.terms import ANY, Terms, check_max_features, default_max
 from phonotools.factors.windows import EDGE, is_factor, symbols_of
 from phonotools.grammars.grammar import ILLICIT, rounded
 from phonotools.learners.filter.class_counts import Concordance, expected_to_contain
-from phonotools.learners.filter.sieve import Sieve, evidence, is_underattested
+from phonotools.learners.filter.sieve import Sieve, is_underattested
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.rows import tier_rows
+from phonotools.learners.shared.rows import evidence, tier_rows
 from phonotools.messages import UsageError, progress
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
@@ -73,8 +73,8 @@ def sift(
         record[:2, rows] = observed, stage.expected(patterns[rows], observed)
         record[2, rows] = theta
     exceptions = rounded(Stage(stages[0], terms).words.count(patterns))
-    factors = terms.factors(patterns)
-    return tier_rows(tier, factors, status=ILLICIT, **evidence(*record), exceptions=exceptions)
+    columns = evidence(*record[:2]) | {"step": record[2], "exceptions": exceptions}
+    return tier_rows(tier, terms.factors(patterns), status=ILLICIT, **columns)
 
 
 def _candidates(terms: Terms, table: Features, k: int, edges: bool) -> Mask:

@@ -5,7 +5,6 @@ import numpy as np
 from phonotools.automata.automaton import contexts
 from phonotools.automata.counting import Language
 from phonotools.factors.windows import contained
-from phonotools.grammars.grammar import rounded
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Floats, Mask
 
@@ -62,14 +61,3 @@ class Sieve:
 def is_underattested(observed: Floats, expected: Floats, theta: float) -> Mask:
     """O/E < θ, strictly. What never occurs has a ratio of 0, even if it is not expected."""
     return np.asarray((observed == 0) | (observed < theta * expected * (1 - TIE)))
-
-
-def evidence(observed: Floats, expected: Floats, step: Floats) -> dict[str, Floats]:
-    """The columns that stand beside a verdict."""
-    ratio = np.divide(observed, expected, out=np.zeros(len(step)), where=expected > 0)
-    return {
-        "observed": rounded(observed),
-        "expected": rounded(expected),
-        "ratio": rounded(ratio),
-        "step": step,
-    }

@@ -35,9 +35,6 @@ def learn(lexicon: Lexicon, *, k: int = 3, sigma: float = 2.0) -> Grammar:
     A word's score is the sum of its log probabilities on the tiers, each fitted by itself.
     Whole words with no other tier get a tier of their vowels. Beside the whole word, which has
     paid for its segments already, a tier adds only ln P(string) - Σ ln P(segment).
-
-    Options:
-        sigma (σ): The width of the weights' prior.
     """
     if k not in (2, 3):
         raise UsageError(f"--model loglinear takes -k 2 or 3, not {k}; drop -k")

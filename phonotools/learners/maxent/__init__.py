@@ -42,14 +42,14 @@ def learn(
     """Hayes & Wilson's maximum entropy learner: weighted constraints on natural classes.
 
     Options:
-        search: Choose constraints by O/E, as published and by default, or by gain in likelihood.
-        k: The most classes in a constraint, by default 2; or tier by tier: all=2,vowels=3.
-        edges: Let constraints include word edges, as they do by default.
-        theta_max (θ): The last threshold on O/E, by default 0.3; higher adds more constraints.
+        search: Choose constraints by O/E, as published, or by gain in likelihood. [accuracy]
+        k: [2, or by tier: all=2,vowels=3]
+        edges: [on]
+        theta_max (θ): [0.3]
         max_constraints: Stop at so many constraints.
-        sigma (σ): The standard deviation of the prior on weights.
+        sigma (σ): The width of the weights' prior.
         constraints (FILE): Search for none, but weigh and test these: factors, or a grammar.
-        baseline: Weigh --constraints beside the segments' frequencies, as by default, or alone.
+        baseline: Weigh --constraints beside the segments' frequencies, or alone. [segments]
         filter_theta (θ): First drop the words that --model filter rejects at this θ.
     """
     check_sigma(sigma)

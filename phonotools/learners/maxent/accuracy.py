@@ -20,7 +20,7 @@ from phonotools.factors.terms import Terms
 from phonotools.factors.windows import EDGE
 from phonotools.learners.maxent.found import Found, most_missed
 from phonotools.learners.maxent.likelihood import Likelihood, shortened
-from phonotools.messages import note, progress
+from phonotools.messages import note, plural, progress
 from phonotools.streams.arrays import Floats, Ints
 
 CONFIDENCE = 0.975
@@ -55,15 +55,10 @@ def by_accuracy(
     """For each θ, add the most general constraint whose limit is under θ, refit, and repeat."""
     searches, thetas = [Search(each, edges) for each in terms], list(steps)
     chosen: list[Found] = []
-    began, patience = time.monotonic(), PATIENCE
+    forecast = Forecast()
     for _ in progress(range(most) if most else count(), "adding constraints"):
-        if not most and (seconds := time.monotonic() - began) > patience:
-            patience *= 2
-            note(
-                f"{len(chosen):,} constraints in {seconds:.0f} s, at θ = {thetas[0]:g} of "
-                f"{steps[-1]:g}; whole words can yield thousands, ever more slowly, so "
-                "consider --max-constraints or --search gain"
-            )
+        if not most:
+            forecast.update(len(chosen), thetas)
         model.fit(sigma, TOLERANCE)
         expected = [model.expected(tier) for tier in range(len(terms))]
         while thetas and not (found := _shortest(searches, model.observed, expected, thetas[0])):
@@ -78,6 +73,29 @@ def by_accuracy(
         model.add([(tier, violating)])
     model.fit(sigma, FINAL_TOLERANCE)
     return chosen
+
+
+class Forecast:
+    """Says now and then how a long search is going. It has no end in sight for a progress bar,
+    but each θ tends to take at least as long as any before it.
+    """
+
+    def __init__(self) -> None:
+        self._began, self._patience = time.monotonic(), PATIENCE
+        self._reached: dict[float, float] = {}  # the seconds at which each θ began
+
+    def update(self, constraints: int, thetas_left: Sequence[float]) -> None:
+        seconds = time.monotonic() - self._began
+        self._reached.setdefault(thetas_left[0], seconds)
+        if seconds > self._patience:
+            self._patience = 2 * seconds
+            slowest = np.diff([*self._reached.values(), seconds]).max()
+            ahead = slowest * len(thetas_left)
+            note(
+                f"{plural(constraints, 'constraint')} in {seconds:.0f} s, at θ = "
+                f"{thetas_left[0]:g} of {thetas_left[-1]:g}; expect {ahead:.0f} s more, or a few "
+                "times that (--search gain or --max-constraints is quicker)"
+            )
 
 
 def _shortest(

@@ -8,12 +8,12 @@ takes the best term for one position, given its other terms.
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from math import log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phonotools.factors.terms import ANY, Terms
 from phonotools.factors.windows import EDGE
@@ -31,6 +31,8 @@ LEAST_SHARE = 5e-5  # of a nat for each segment, which ends the search however l
 POOL = 100  # patterns carried from round to round, and as many new ones, for each tier and length
 MOST_AT_ONCE = 16
 TOLERANCE, FINAL_TOLERANCE = 0.3, 0.01  # of fits, in standard errors
+# Only their + names a class. With `-tap`, a bundle would merely carve a segment out of another.
+PRIVATIVE = ("tap", "trill", "click", "labiodental", "dental", "central")
 
 
 def gain(observed: Floats | float, expected: Floats | float) -> Floats:
@@ -38,9 +40,15 @@ def gain(observed: Floats | float, expected: Floats | float) -> Floats:
     return np.asarray(expected * (1 - ratio + ratio * np.log(ratio)))
 
 
+def _with_ties(merits: Floats) -> Floats:
+    """Rounded, so that a tie goes to the earlier pattern on every CPU, and not to noise."""
+    return (merits + 1).astype(np.float32) - 1
+
+
 def readable_terms(features: Features, max_features: int) -> Terms:
     """Natural classes and no complements; a class of one is written as its segment."""
-    classes = natural_classes(features, max_features)
+    values = np.where(np.isin(features.names, PRIVATIVE), features.values > 0, features.values)
+    classes = natural_classes(replace(features, values=values), max_features)
     kept = [i for i, size in enumerate(classes.members.sum(axis=1)) if size > 1 or not i]
     wide = Classes([classes.bundles[i] for i in kept], classes.members[kept])
     return Terms(features.segments, wide, literals=True)
@@ -114,10 +122,10 @@ class Pool:
     def __init__(self, tier: int, terms: Terms, observed: Floats, edges: bool) -> None:
         self.tier, self.terms, self.taken = tier, terms, set[bytes]()
         self._observed, self._length, self._edges = observed, observed.ndim, edges
-        self._members = terms.members.astype(np.float32)
+        self._members = terms.members.astype(float)
         features = np.where(terms.is_literal, LITERAL_FEATURES, terms.feature_counts)
         features[ANY] = 1  # or it would pad shorter patterns for free
-        self._discounts = (DISCOUNT**features).astype(np.float32)
+        self._discounts = DISCOUNT**features
         by_chance = self._length * log(len(terms)) - log(CHANCE)
         self._needed = max(by_chance, LEAST_SHARE * observed.sum())
         self._patterns = np.zeros((0, self._length), int)
@@ -126,7 +134,7 @@ class Pool:
     def climb(self, expected: Floats) -> list[Candidate]:
         """Improve the pool, and give those of it that have enough merit."""
         expected = shortened(expected, self._length)
-        tables = np.array([self._observed, expected], np.float32)
+        tables = np.array([self._observed, expected])
         patterns = np.vstack([self._patterns, self._newcomers(expected)])
         for position in [*range(self._length)] * 2:
             patterns = patterns[first_rows(row_numbers(patterns))]
@@ -134,11 +142,12 @@ class Pool:
             merits = gain(observed, hoped) * self._discounts  # [pattern, term]
             if not self._edges or 0 < position < self._length - 1:
                 merits[:, EDGE] = -1
-            patterns[:, position] = merits.argmax(axis=1)
+            patterns[:, position] = _with_ties(merits).argmax(axis=1)
         patterns = patterns[first_rows(row_numbers(patterns))]
-        by_last = self._by_symbol(np.array([self._observed, expected]), patterns, self._length - 1)
+        by_last = self._by_symbol(tables, patterns, self._length - 1)
         observed, hoped = (by_last * self._members[patterns[:, -1]]).sum(axis=2)
-        merits = gain(observed, hoped) * self._discounts[patterns].prod(axis=1) / self._needed
+        discounts = self._discounts[patterns].prod(axis=1)
+        merits = _with_ties(gain(observed, hoped) * discounts / self._needed)
         best = np.argsort(-merits, kind="stable")[:POOL]
         self._patterns = patterns[best]
         return [
@@ -155,9 +164,9 @@ class Pool:
         luck = self._random.random((*symbols.shape, len(self.terms)), np.float32)
         return np.asarray((luck * self._discounts * self._members.T[symbols]).argmax(axis=2))
 
-    def _by_symbol(self, tables: NDArray[Any], patterns: Ints, position: int) -> Floats:
+    def _by_symbol(self, tables: Floats, patterns: Ints, position: int) -> Floats:
         """`[table, pattern, symbol]`: the pattern's sum, were that symbol at this position."""
-        others = np.ones((len(patterns), 1), tables.dtype)
+        others = np.ones((len(patterns), 1))
         for terms in np.delete(patterns, position, axis=1).T:
             others = (others[:, :, None] * self._members[terms][:, None]).reshape(len(terms), -1)
         turned = np.moveaxis(tables, 1 + position, -1).reshape(2, others.shape[1], -1)

@@ -9,18 +9,18 @@ import pyarrow as pa
 
 from phonotools.factors.terms import Terms, check_max_features, default_max_features
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.learners.filter.sieve import evidence
 from phonotools.learners.maxent.accuracy import by_accuracy
 from phonotools.learners.maxent.found import Found, example_text
 from phonotools.learners.maxent.gain import by_gain, readable_terms
 from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.learners.shared.rows import evidence
 from phonotools.learners.shared.schedule import thresholds
 from phonotools.messages import DataError, UsageError, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.tiers import Tier
+from phonotools.phonology.tiers import PREFIX, Tier
 
 DEFAULT_K, MAX_K, DEFAULT_THETA = 2, 4, 0.3
 READABLE_FEATURES = 3  # in a bundle, by default, for gain
@@ -92,6 +92,7 @@ def _lengths(k: int | str | Mapping[str, int] | None, tiers: Sequence[str]) -> l
         k = {name: int(length) for name, length in re.findall(entry, k)}
     if not isinstance(k, Mapping):
         k = dict.fromkeys(tiers, DEFAULT_K if k is None else k)
+    k = {name.removeprefix(PREFIX): length for name, length in k.items()}
     if stray := sorted(set(k).difference(tiers)):
         raise UsageError(
             f"-k names {listing(stray)}, but the words' tiers are {listing(tiers)}; "
@@ -121,16 +122,16 @@ def _with_complements(features: Features, k: int, max_features: int | None) -> T
 def _rows(
     chosen: Sequence[Found], tiers: Sequence[Tier], terms: Sequence[Terms], reason: str
 ) -> pa.Table:
-    numbers = np.reshape([(c.observed, c.expected, c.reason) for c in chosen], (-1, 3)).T
-    columns = evidence(*numbers)
-    columns[reason] = rounded(columns.pop("step"))
+    numbers = [(c.observed, c.expected, c.reason) for c in chosen]
+    observed, expected, reasons = np.reshape(numbers, (-1, 3)).T
     factors = [terms[c.tier].factors(c.pattern[None])[0] for c in chosen]
     examples = [example_text(c.example, tiers[c.tier]) for c in chosen]
     return pa.table(
         {
             "tier": pa.array([tiers[c.tier].name for c in chosen], pa.string()),
             "factor": pa.array(factors, pa.string()),
-            **columns,
+            **evidence(observed, expected),
+            reason: rounded(reasons),
             "example": pa.array(examples, pa.string()),
         }
     )

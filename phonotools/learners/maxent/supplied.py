@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from phonotools.grammars.naming import named_segments
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack
 from phonotools.messages import DataError, listing
-from phonotools.phonology.tiers import Tier
+from phonotools.phonology.tiers import PREFIX, Tier
 from phonotools.phonology.words import as_stream
 from phonotools.streams.arrays import Mask, offsets_of
 from phonotools.streams.columns import locate, texts
@@ -28,8 +28,7 @@ from phonotools.streams.reader import Tabular
 
 BASELINE = "baseline"  # the role of a row that only says how common a segment is
 _NOT_A_LIST = re.compile(r"\.(csv|xlsx|parquet|arrow|feather)(\.\w+)?$", re.I)
-# A constraint may have its usual star, and a tier may be named as its column is.
-_PREFIXES = {"factor": (r"^\*([\[⋊]|\{\S)", r"\1"), "tier": ("^tier:", "")}
+_CSV_HEADER = re.compile(r'(.*[,;])?"?factor"?([,;].*)?', re.I)
 
 
 class Supplied(NamedTuple):
@@ -40,8 +39,7 @@ class Supplied(NamedTuple):
 def read_constraints(source: Grammar | Tabular) -> Supplied:
     """From a list of factors, a table with a column `factor`, or a grammar.
 
-    Rows that are licit, or are the baseline of an earlier fit, are no constraints; and one
-    that is listed twice counts once.
+    Rows that are licit, or are the baseline of an earlier fit, are no constraints.
     """
     if isinstance(source, Grammar):
         table, name, header = source.rows, "--constraints", source.settings | {"kind": source.kind}
@@ -62,13 +60,21 @@ def read_constraints(source: Grammar | Tabular) -> Supplied:
     for key, unwanted in (("status", LICIT), ("role", BASELINE)):
         if key in cells:
             rows = rows.filter(pc.not_equal(pc.utf8_lower(rows[key]), unwanted)).drop_columns(key)
+    if table.num_columns == 1 and len(rows) and _CSV_HEADER.fullmatch(str(rows["factor"][0])):
+        raise DataError("this looks like CSV; end its name in .csv, or separate it by tabs", name)
     if not len(rows):
         raise DataError("there are no constraints to weigh; list factors that are not licit", name)
-    tidy = {
-        key: pc.replace_substring_regex(rows[key], *_PREFIXES[key]) for key in rows.column_names
-    }
-    distinct = dict.fromkeys(zip(*(each.to_pylist() for each in tidy.values()), strict=True))
-    return Supplied(name, pa.table(list(zip(*distinct, strict=True)), list(tidy)))
+    return Supplied(name, rows)
+
+
+def _tidied(rows: pa.Table, inventory: Sequence[str]) -> pa.Table:
+    """Each constraint once, without its customary star, and its tier without `tier:`."""
+    star = "" if any(segment.startswith("*") for segment in inventory) else "*"
+    distinct = dict.fromkeys(
+        (row["tier"].removeprefix(PREFIX), row["factor"].removeprefix(star).lstrip())
+        for row in rows.to_pylist()
+    )
+    return pa.table(list(zip(*distinct, strict=True)), ["tier", "factor"])
 
 
 def on_tiers(supplied: Supplied, lexicon: Lexicon) -> tuple[Grammar, list[Patterns]]:
@@ -78,6 +84,7 @@ def on_tiers(supplied: Supplied, lexicon: Lexicon) -> tuple[Grammar, list[Patter
         if len(names) > 1:
             raise DataError(f"a column called tier must say which of {listing(names)}; add it")
         rows = rows.add_column(0, "tier", pa.repeat(names[0], len(rows)))
+    rows = _tidied(rows, lexicon.inventory)
     if stray := set(rows["tier"].to_pylist()).difference(names):
         raise DataError(
             f"the words have no tier {listing(sorted(stray))}, only {listing(names)}; "

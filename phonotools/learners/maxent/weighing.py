@@ -13,13 +13,12 @@ from scipy.special import pdtr
 
 from phonotools.factors.syntax import escape
 from phonotools.grammars.grammar import Grammar, rounded
-from phonotools.learners.filter.sieve import evidence
 from phonotools.learners.maxent.found import example_text, most_missed
 from phonotools.learners.maxent.gain import gain
 from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.maxent.supplied import BASELINE, Supplied, on_tiers, violating
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.rows import stack, tier_rows
+from phonotools.learners.shared.rows import evidence, stack, tier_rows
 from phonotools.messages import blaming, listing, note, progress, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import MARGINS, Tier
@@ -62,8 +61,7 @@ def weigh(
     sigmas = np.where(is_baseline, FREE_SIGMA, sigma)
     columns = {"weight": rounded(model.fit(sigmas, TOLERANCE, is_free))}
     columns |= _tests(model, sigmas, is_free, is_free & ~is_baseline, lexicon)
-    columns |= evidence(model.violations, model.per_constraint(expected), sigmas)
-    del columns["step"]
+    columns |= evidence(model.violations, model.per_constraint(expected))
     is_favoured = is_free & ~is_baseline & (columns["weight"] == 0) & (columns["ratio"] > 1)
     if favoured := rows["factor"].filter(is_favoured).to_pylist():
         note(

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.factors.syntax import escape
-from phonotools.grammars.grammar import ILLICIT
+from phonotools.grammars.grammar import ILLICIT, rounded
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
@@ -32,6 +32,12 @@ def tier_rows(tier: Tier, factors: Any, **columns: Any) -> pa.Table:
             for name, values in columns.items()
         }
     )
+
+
+def evidence(observed: Floats, expected: Floats) -> dict[str, Floats]:
+    """The columns that stand beside a verdict."""
+    ratio = np.divide(observed, expected, out=np.zeros(len(observed)), where=expected > 0)
+    return {"observed": rounded(observed), "expected": rounded(expected), "ratio": rounded(ratio)}
 
 
 def unseen_segments(tier: Tier, corpus: Corpus) -> pa.Table:
