@@ -1,11 +1,13 @@
 """phonotools-extending(7), followed to the letter, and the user's own function as a model."""
 
+import re
 import shutil
 from collections import Counter
 
 import pytest
+from docutils import nodes
 from helpers import CHECKOUT, shell
-from helpers.pages import MANUAL, examples
+from helpers.pages import MANUAL, examples, section
 
 import phonotools as pt
 
@@ -15,6 +17,16 @@ WORDS = ["k a t", "t a k a", "k a t"]
 
 def scores(words, grammar):
     return pt.score(words, grammar).column(-1).to_pylist()
+
+
+def test_the_map_of_the_source_is_true():
+    package = CHECKOUT / "phonotools"
+    rooms = {each.name for each in package.iterdir() if each.name[0] not in "_."} - {"py.typed"}
+    terms = section(PAGE, "The source").findall(nodes.term)
+    assert {term.astext() for term in terms} == rooms
+    for path in re.findall(r"``([\w/]+(?:\.py|/))``", PAGE.read_text("utf-8")):
+        folders = (CHECKOUT, package, *package.iterdir())
+        assert "common" in path or any((each / path).exists() for each in folders), path
 
 
 def test_the_model_in_a_notebook():
