@@ -17,7 +17,7 @@ from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
-from phonotools.phonology.prosody import stress_of, tone_of
+from phonotools.phonology.prosody import stress_of, tone_of, with_stress_apart
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Mask
@@ -58,6 +58,7 @@ class Scorer:
             )
 
     def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
+        corpus = with_stress_apart(corpus, kept=self.grammar.inventory or self._named())
         with blaming(f"grammar {self.name}"):
             rules = self._rules_for(corpus)
         grammar = rules.grammar

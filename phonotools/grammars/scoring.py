@@ -97,7 +97,7 @@ def add_scores(
             warn(f"no score for {plural(blanks, 'row')} with an empty form")
 
     if on is None:
-        return map_words(stream, score).finally_(report)
+        return map_words(stream, score, as_written=True).finally_(report)
     scored = stream.map(lambda table: score(table, Corpus.of(texts(table[index])).check_limits()))
     return scored.finally_(report)
 

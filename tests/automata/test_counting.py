@@ -1,5 +1,6 @@
 """The counting engine against brute-force enumeration."""
 
+import math
 from collections import Counter
 from itertools import product
 
@@ -85,10 +86,10 @@ def test_occurrences_on_several_tiers(seed):
 
 
 def test_long_words_over_many_segments_do_not_overflow():
-    segments, length = 300, 200
+    segments, length = 60, 180  # 60 ** 180 is past the largest float
     lengths = np.eye(length + 1)[length]
     language = Language(contexts(segments, 2), np.ones((segments + 1,) * 2))
     assert language.log_totals(length)[-1] == pytest.approx(length * np.log(segments))
-    # Inclusion and exclusion over two occurrences of `a b`, which cannot overlap.
-    share = (length - 1) / segments**2 - (length - 2) * (length - 3) / 2 / segments**4
+    # Inclusion and exclusion over n occurrences of `a b`, which cannot overlap.
+    share = -sum(math.comb(length - n, n) * (-(segments**-2)) ** n for n in range(1, 9))
     assert language.words_containing({0: lengths})[1, 2] == pytest.approx(share, rel=1e-5)

@@ -58,6 +58,8 @@ def version_of(grammar, path):
         ("##notation→arpabet / " + ban("[+syll] [+syll]"), "AA IY / V AA", [0, 1]),
         # Marks hide nothing, and a row that names one sees it.
         (ban("n p"), "a n ˈ p a / ˈ a n . p a / a n . t a", [0, 0, 1]),
+        (ban("n p"), "a n ˈp a / a n ˈt a", [0, 1]),
+        (ban("n ˈp"), "a n ˈp a / a n p a", [0, 1]),
         (ban("[+nasal] [] [+syll]"), "a n ˈ p a / a n . a", [0, 1]),
         (ban("ŋ .", "n p"), "a ŋ . k a / a n . p a / a ŋ . ˈ k a / a . ŋ a", [0, 0, 0, 1]),
         (ban("[] . [+syll]", "ˈ ŋ"), "a t . ˈ a / a . t a / ˈ ŋ a / a ˈ . t a", [0, 1, 0, 1]),

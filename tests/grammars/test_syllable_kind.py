@@ -100,9 +100,18 @@ def test_rows_that_cannot_be_meant(row, complaint):
         scored(["t a"], pt.read_grammar(table))
 
 
-def test_of_two_equal_parses_the_one_with_the_longer_onset_is_blamed():
+@pytest.mark.parametrize("onset", ["s t", "s"])
+def test_of_two_equal_parses_the_one_with_the_longer_onset_is_blamed(onset):
     rows = [("onset", "t", "licit"), ("nucleus", "a", "licit"), ("coda", "", "licit")]
-    rows += [("onset", "s t", "marginal"), ("coda", "s", "marginal")]
+    rows += [("onset", "", "licit"), ("onset", onset, "marginal"), ("coda", "s", "marginal")]
     table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
-    verdict = pt.score(["t a s t a"], {"g": pt.read_grammar(table)}, explain=True)
-    assert verdict["violations:g"].to_pylist() == ["onset s t (marginal)"]
+    verdict = pt.score([f"t a {onset} a"], {"g": pt.read_grammar(table)}, explain=True)
+    assert verdict["violations:g"].to_pylist() == [f"onset {onset} (marginal)"]
+
+
+def test_a_coda_that_could_be_an_onset_at_the_same_cost_is_not_blamed():
+    rows = [("onset", "", "licit"), ("nucleus", "a", "licit"), ("coda", "", "licit")]
+    rows += [("coda", "s", "licit"), ("onset", "t", "marginal"), ("coda", "s t", "marginal")]
+    table = pa.table(list(zip(*rows, strict=True)), ["part", "factor", "status"])
+    verdict = pt.score(["a s t a"], {"g": pt.read_grammar(table)}, explain=True)
+    assert verdict["violations:g"].to_pylist() == ["onset t (marginal)"]
