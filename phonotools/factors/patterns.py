@@ -172,7 +172,7 @@ class Patterns:
     def _values(self, feature: str) -> Ints:
         """Each symbol's value of a feature."""
         values = np.zeros(len(self._sounds), int)
-        values[self._sounds] = self._features.values[:, self._features.index(feature)]
+        values[self._sounds] = self._features.column(feature)
         return values
 
     def _members(self) -> Mask:

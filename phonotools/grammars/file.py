@@ -54,7 +54,8 @@ def grammar_stream(grammar: Grammar) -> Stream:
     if features := grammar.features:
         segments = np.array(features.segments, object)
         header["features"] = " ".join(segments)
-        for name, column in zip(features.names, features.values.T, strict=True):
+        for name in features.names:
+            column = features.column(name)
             for value in (1, -1):
                 if value == 1 or value in column:
                     header[f"feature:{SIGN_OF[value]}{name}"] = " ".join(segments[column == value])

@@ -52,6 +52,11 @@ def test_the_words_of_each_length_sum_to_one(model, tiers, options):
     np.testing.assert_allclose(found, scores - np.log(totals), atol=1e-7)
 
 
+def test_the_sum_is_the_same_in_pieces(monkeypatch):
+    monkeypatch.setattr("phonotools.automata.totals._CHUNK_CELLS", 8)
+    assert np.exp(logp(strings(4), pt.learn(LEXICON, "loglinear"))).sum() == pytest.approx(1)
+
+
 def test_subsequences_and_variables(tmp_path):
     text = "##inventory\ta i k s t\n##relation\tprecedence\nfactor\tweight\n[α] [α]\t0.5\na k\t-1\n"
     (tmp_path / "g.tsv").write_text(text, "utf-8")
