@@ -1,14 +1,14 @@
 """Which tokens make up nuclei."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.prosody import is_diphthong
+from phonotools.phonology.prosody import is_diphthong, is_hiatus
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct
-from phonotools.syllables.structure import quality, word_starts
+from phonotools.syllables.structure import mask_at, quality, word_starts
 
 NON_SYLLABIC = "\u032f\u0311"
 
@@ -47,13 +47,16 @@ class Nuclei:
     def starts_of(self, diphthong: Sequence[str], own: Collection[str]) -> Mask:
         """Where these segments stand in a row, unless the last is a glide before a vowel.
 
-        Stress and tone are ignored, except on the vowels that are known by their `own` spelling.
+        Stress and tone are ignored, except on the vowels that are known by their `own` spelling,
+        and where they mark a hiatus.
         """
         fits = ~(self.preceding(self.nuclear) & ~self.nuclear)
         for place, wanted in enumerate(reversed(diphthong)):
             alike = [s for s in self.pieces.segments if s not in own and quality(s) == wanted]
             following_fit = self.preceding(fits) if place else fits
             fits = self.pieces.tokens_in([wanted, *alike]) & following_fit
+            if alike and place < len(diphthong) - 1:
+                fits &= ~self._ends_pair(fits & self.pieces.tokens_in(alike), is_hiatus)
         return fits
 
     def stranded(self, consonant: str) -> Mask:
@@ -66,12 +69,7 @@ class Nuclei:
 
     def join_offglides(self) -> None:
         """Join the pairs of vowels that are diphthongs as they are written, such as `a ɪ`."""
-        segments, values = self.pieces.segments, self.pieces.values
-        seconds = np.flatnonzero(self.nuclear & self.following(self.nuclear))
-        pairs, places = distinct(pa.array(values[seconds - 1] * len(segments) + values[seconds]))
-        codes = (divmod(pair, len(segments)) for pair in pairs.to_pylist())
-        joins = np.array([is_diphthong(segments[a], segments[b]) for a, b in codes], bool)
-        self.joined[seconds[joins[places]]] = True
+        self.joined |= self._ends_pair(self.nuclear & self.following(self.nuclear), is_diphthong)
 
     def join(self, diphthong: Sequence[str], own: Collection[str]) -> None:
         """Join these segments, from the left."""
@@ -85,10 +83,22 @@ class Nuclei:
             fits = np.zeros_like(fits)
             fits[spans[~first, 0]] = True  # those that overlap an earlier one try again
 
-    def add_semivowels(self) -> None:
-        """A vowel letter marked as non-syllabic, as in `a ɪ̯`, is part of a diphthong."""
+    def semivowels(self) -> Mask:
+        """The vowel letters that are marked as non-syllabic, as in `a ɪ̯`."""
         marked = (each for each in self.pieces.segments if set(each) & set(NON_SYLLABIC))
-        semivowels = self.pieces.tokens_in(marked) & ~self.nuclear
+        return self.pieces.tokens_in(marked) & ~self.nuclear
+
+    def leanings(self) -> dict[str, int]:
+        """How much more often each semivowel stands before a vowel than after one."""
+        at = self.semivowels()
+        sides = self.preceding(self.nuclear)[at].astype(int) - self.following(self.nuclear)[at]
+        sums = np.bincount(self.pieces.values[at], sides).astype(int).tolist()
+        return dict(zip(self.pieces.segments, sums, strict=False))
+
+    def add_semivowels(self, rising: Iterable[str] = ()) -> None:
+        """A semivowel is part of a diphthong, but between vowels a `rising` one is an onset."""
+        between = self.following(self.nuclear) & self.preceding(self.nuclear)
+        semivowels = self.semivowels() & ~(between & self.pieces.tokens_in(rising))
         offglides = semivowels & self.following(self.nuclear)
         self.nuclear |= offglides
         self.joined |= offglides
@@ -104,3 +114,12 @@ class Nuclei:
         """Make a consonant a nucleus wherever it is not next to one."""
         alone = self.stranded(consonant)
         self.nuclear |= alone & ~self.following(alone)
+
+    def _ends_pair(self, tokens: Mask, test: Callable[[str, str], bool]) -> Mask:
+        """Those of the tokens that pass a test with the token before them."""
+        segments, values = self.pieces.segments, self.pieces.values
+        seconds = np.flatnonzero(tokens)
+        pairs, places = distinct(pa.array(values[seconds - 1] * len(segments) + values[seconds]))
+        codes = (divmod(pair, len(segments)) for pair in pairs.to_pylist())
+        passes = np.array([test(segments[a], segments[b]) for a, b in codes], bool)
+        return mask_at(seconds[passes[places]], len(tokens))

@@ -109,16 +109,18 @@ def weighed(margins: Margins, manners: Manners) -> Division:
     words, floor = margins.initial.total(), margins.floor
     doubt = FEW_WORDS / (FEW_WORDS + words)
     may_begin = induced(margins.common(floor))
-    first_pairs = {onset[:2] for onset in margins.common(MIN_WORDS)}
+    first_pairs = Counter[Cluster]()
+    for onset, count in margins.initial.items():
+        first_pairs[onset[:2]] += count
 
     def is_possible(coda: Cluster, onset: Cluster, shape: Shape) -> bool:
         if not may_begin(onset[:1]) or (len(onset) > 1 and onset[0][0] == onset[1][0]):
             return False  # ŋ, or a geminate such as t t͡s
-        if _is_natural(shape):
+        if _is_natural(onset, shape):
             if any(initial[pair] + 1 < MIN_SHARE * words for pair in pairwise(shape)):
                 return False  # Finnish has hardly any words like fjord, so it has kir.ja
             return not coda or onset_size(onset) == len(onset)  # if at.ra, then ast.ra
-        if initial[shape] < floor or onset[:2] not in first_pairs:  # Georgian has mt, but no nt
+        if min(initial[shape], first_pairs[onset[:2]]) < floor:  # Georgian has mt, but hardly nd
             return False
         # The s of sp or r of rt stands outside a word's first syllable; a vowel takes it as a coda.
         return bool(coda) or shape[0] not in (SIBILANT, LIQUID, GLIDE)
@@ -128,19 +130,26 @@ def weighed(margins: Margins, manners: Manners) -> Division:
         if not is_possible(coda, onset, shape):
             return 0
         # What was never seen still counts a little, or sonority could not decide among few words.
-        beginning = initial[shape] + (1 if len(onset) == 1 else doubt * _is_natural(shape))
+        beginning = initial[shape] + (1 if len(onset) == 1 else doubt * _is_natural(onset, shape))
         return beginning * (final[shape_of(coda, manners)] + 0.1 ** len(coda))
 
     def onset_size(cluster: Cluster) -> int:
+        ends_in_glide = len(cluster) > 2 and manners.get(cluster[-1]) == GLIDE
+        if ends_in_glide and onset_size(cluster[-2:]) == 2:  # if a.rja and a.pra, then a.prja
+            return onset_size(cluster[:-1]) + 1
         weights = [weight(cluster[:at], cluster[at:]) for at in range(len(cluster))]
         return len(cluster) - weights.index(max(weights)) if any(weights) else 0
 
     return onset_size
 
 
-def _is_natural(shape: Shape) -> bool:
-    """One consonant, or several that rise in sonority to liquids and glides; but not hl or hr."""
-    return rises(shape, to=(LIQUID, GLIDE)) and shape[:2] != (GLOTTAL, LIQUID)
+def _is_natural(onset: Cluster, shape: Shape) -> bool:
+    """One consonant, or several that rise in sonority to liquids and glides.
+
+    Not hl, hr, tl or dl, which most languages with such clusters lack.
+    """
+    is_tl = len(onset) > 1 and onset[0][0] in "td" and onset[1][0] in "lɫ"
+    return rises(shape, to=(LIQUID, GLIDE)) and shape[:2] != (GLOTTAL, LIQUID) and not is_tl
 
 
 def after_long(division: Division, long: Collection[str]) -> Division:

@@ -1,5 +1,6 @@
 """Dividing words into syllables: find the nuclei, then divide the cluster between each two."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,9 +12,9 @@ import pyarrow as pa
 from phonotools.messages import DataError, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, charts
-from phonotools.phonology.marks import WORD, mark_kind
+from phonotools.phonology.marks import SYLLABLE, WORD, mark_kind
 from phonotools.phonology.segments import describe_unknown
-from phonotools.streams.arrays import Mask, distinct
+from phonotools.streams.arrays import Ints, Mask, distinct
 from phonotools.syllables import english, onsets, sonority
 from phonotools.syllables.examples import Examples
 from phonotools.syllables.nuclei import Nuclei
@@ -26,6 +27,7 @@ METHODS = {
     "lexicon": "the lexicon",
     "sonority": "sonority",
 }
+MANY_HIATUSES = 0.1  # for each word: so many may be diphthongs or long vowels, as in Finnish
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,11 @@ class Syllabifier:
         self.examples: Examples | None = None
         self._manners: sonority.Manners = {}
         self._long: set[str] = set()
+        self._leanings = Counter[str]()
         self._margins: list[pa.Table] = []
         self._seen: set[str] = set()
         self._skipped: set[str] = set()
+        self._hiatuses, self._words = Counter[str](), 0
         self._divided: dict[Cluster, int] = {}  # the size of each cluster's onset
 
     @property
@@ -76,13 +80,17 @@ class Syllabifier:
 
     def imitate(self, divided: Corpus) -> None:
         """Take the nuclei and the division of clusters from these words, and from no others."""
-        self.examples = Examples(self._marked(divided, strict=True), self._manners)
+        marked = self._marked(divided, strict=True)
+        self.examples = Examples(marked, self._manners)
+        self._note_leanings(marked)
         self._margins.append(onsets.word_margins(self.examples.nuclei))
 
     def observe(self, sample: Corpus) -> None:
         """Fit the rules to these words too, before any are divided."""
         marked = self._marked(sample, strict=False)
         self.boundaries.observe(marked)
+        if not self.examples:
+            self._note_leanings(marked)
         if self.needs_all_words:
             self._margins.append(onsets.word_margins(self._nuclei(marked, marked.after(WORD))))
 
@@ -100,6 +108,8 @@ class Syllabifier:
         if self.method == "english":
             closing = english.closing_s(marked, nuclei.nuclear, starts, ends)
             onset_starts += closing & (onset_starts == starts)
+        elif self.rules.diphthongs == () and not self.examples:
+            self._note_hiatuses(marked.words, starts[starts == ends])
         breaks[onset_starts] = True
         return Syllables(marked.words, breaks, nuclei.nuclear), marked
 
@@ -117,6 +127,9 @@ class Syllabifier:
             note(f"{notation}the marks divide the syllables, so adjacent vowels are one nucleus")
         else:
             note(f"{notation}onsets by {source}")
+        if self._hiatuses.total() > MANY_HIATUSES * self._words:
+            commonest = ", ".join(pair for pair, _ in self._hiatuses.most_common(6))
+            note(f"adjacent vowels are two syllables ({commonest}); --diphthongs joins them")
         named = {*self.rules.syllabic, *(s for each in self.rules.diphthongs or () for s in each)}
         if absent := named.difference(self._seen, map(quality, self._seen)):
             warn(f"no word has {describe_unknown(absent, self._seen)}, which an option names")
@@ -138,6 +151,16 @@ class Syllabifier:
             self._long.update(np.compress(sonority.having(each, "+long"), each.segments).tolist())
         return Marked(corpus, sounds)
 
+    def _note_leanings(self, marked: Marked) -> None:
+        """French i̯ mostly leads into a vowel, and so pa.i̯e; German ɪ̯ ends one, and so faɪ̯.ɐ."""
+        self._leanings.update(marked.nuclei(marked.after(WORD, SYLLABLE)).leanings())
+
+    def _note_hiatuses(self, words: Corpus, seconds: Ints) -> None:
+        pairs, places = distinct(spans(words, seconds - 1, seconds + 1).strings)
+        counts = np.bincount(places).tolist()
+        self._hiatuses.update(dict(zip(pairs.to_pylist(), counts, strict=True)))
+        self._words += len(words)
+
     @property
     def _joins_all(self) -> bool:
         diphthongs = self.rules.diphthongs
@@ -154,7 +177,7 @@ class Syllabifier:
                 nuclei.join(diphthong, examples.vowels)
         else:
             nuclei.join_offglides()
-        nuclei.add_semivowels()
+        nuclei.add_semivowels(rising=[each for each, by in self._leanings.items() if by > 0])
         if self.method == "english":
             nuclei.add_onglides(english.onglides(marked.words, nuclei.nuclear))
         for consonant in *self.rules.syllabic, *(examples.syllabic if examples else ()):

@@ -48,7 +48,6 @@ LISTS = {
         "lj>ʎ nj>ɲ dž>d͡ʒ š>ʃ č>t͡ʃ c>t͡s h>x ć>t͡ɕ ž>ʒ đ>d͡ʑ v>ʋ",
     ),
     "dutch": (IPA_DICT.format("nl"), "ɛi|œy|ɑu|ɔu", "ʤ>d͡ʒ"),
-    # These three were first scored when the rule had been chosen.
     "spanish": (
         WUGGY.format("orthographic_spanish"),
         "",

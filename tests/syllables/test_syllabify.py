@@ -122,6 +122,32 @@ def test_onsets_that_do_not_rise_must_begin_words():
     assert divided(["a m b a", "m b e k i"])[0] == "a m . b a"
 
 
+def test_an_onset_that_does_not_rise_must_itself_begin_a_word_in_a_thousand():
+    words = [f"m t a {' '.join(each)}" for each in product("aeiou", repeat=5)]
+    tests = ["a m t a", "a n d a", "n d a", "n d o"]
+    assert divided(tests + words)[:2] == ["a . m t a", "a n . d a"]
+
+
+def test_tl_is_an_onset_only_where_it_begins_words():
+    tests, words = ["a t l a", "a d ɫ a", "a k l a"], words_with(["p l", "t", "l"], [""])
+    assert divided(tests + words)[:3] == ["a t . l a", "a d . ɫ a", "a . k l a"]
+    assert divided(tests + words + words_with(["t l"], [""]))[0] == "a . t l a"
+
+
+def test_a_glide_does_not_break_up_the_onset_before_it():
+    words = words_with(["p r", "b j", "r", "t"], ["", "", "s", "t"])
+    assert divided(["a p r a", "a p r j a", *words])[:2] == ["a . p r a", "a . p r j a"]
+
+
+def test_many_adjacent_vowels_are_pointed_out(caplog):
+    caplog.set_level("INFO")
+    divided(["m a a", "k a i", "s a a r i"], diphthongs="a a")
+    divided(["k a i", *words_with(["t"], [""])])
+    assert "adjacent" not in caplog.text
+    divided(["m a a", "k a i", "s a a r i"])
+    assert "two syllables (a a, a i)" in caplog.text
+
+
 def test_korean():
     expected = ["h a̠ k̚ . k͈ j o", "sʰ a̠ . ɡ w a̠", "j ʌ ŋ . j a̠ ŋ"]
     assert divided(undotted(expected)) == expected
@@ -202,6 +228,8 @@ def test_onsets_from_a_list_or_from_sonority():
     [
         ({}, ["k a . i . t a", "b ʌ . t n̩", "k ai̯ . t a", "m a ˥ . t a ˩"]),
         ({"diphthongs": "a i,a j"}, ["k a i . a", "k á i", "k i . a", "k a . j a"]),
+        ({"diphthongs": "a i"}, ["p a . í s", "k à í"]),
+        ({}, ["p a . i̯ e", "p i̯ e", "f a u̯ . e", "f a u̯"]),
         ({}, ["b a ʊ̯ . ɐ", "a . p i̯ e"]),
         ({}, ["t a ɪ . m ə", "b i . ɪ ŋ"]),
         ({"vowels": "a e i í", "diphthongs": "a i"}, ["p a . í s", "b a i . l e", "b á i . l e"]),
