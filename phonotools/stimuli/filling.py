@@ -8,7 +8,7 @@ from functools import cache
 
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import Grammar, Rules
-from phonotools.messages import DataError, UsageError, listing, note, shorten
+from phonotools.messages import DataError, UsageError, listing, note, shorten, warn
 from phonotools.phonology.corpus import check_inventory_size
 from phonotools.phonology.features.charts import (
     FeatureSource,
@@ -16,6 +16,7 @@ from phonotools.phonology.features.charts import (
     find_notation,
 )
 from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.marks import TONE, marks_among
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import TierSpec
 from phonotools.stimuli.templates import CLASSES, Slot, Template
@@ -52,6 +53,9 @@ def fill(
     seen = {each for tier in bound.tiers for each in tier.segments}
     if set(shape.slots) == {Bundle()} and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
+    tones = [each for each, kind in marks_among(free, features, vowels).items() if kind == TONE]
+    if tones and not set(tones).intersection(set().union(*members)):
+        warn(f"the words will have no tones; give each syllable the slot {{{' '.join(tones)}}}")
     return rules, members
 
 

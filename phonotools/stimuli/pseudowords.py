@@ -5,6 +5,7 @@ variants that divide into the same syllables, the one that the grammar scores cl
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -31,12 +32,15 @@ from phonotools.streams.arrays import (
     row_numbers,
     to_numpy,
 )
+from phonotools.streams.columns import locate, texts
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
+from phonotools.syllables.columns import with_checked_syllables
 from phonotools.syllables.sonority import having
 from phonotools.syllables.sounds import Marked
-from phonotools.syllables.structure import quality
+from phonotools.syllables.structure import BOUNDARY, quality
 from phonotools.syllables.syllabifier import Rules, Syllabifier
+from phonotools.syllables.tables import with_syllables
 
 # Each round is for the words that have no close match yet: how many variants it tries, and how
 # often it takes a transition to have been seen that never was.
@@ -55,7 +59,7 @@ def pseudowords(
     seed: int,
 ) -> pa.Table:
     """`form` and `like`, for each row of `as_words`. `form` is empty where there is no match."""
-    batch = map_words(like, lambda table, _: table.select(["form"])).collect()
+    batch = map_words(with_checked_syllables(like), lambda table, _: table).collect()
     words, real = Corpus.of(batch.table["form"]), Corpus.of([])
     if exclude is not None:
         real = real_words(exclude, None, grammar, {*(grammar.inventory or ()), *words.segments})
@@ -66,7 +70,10 @@ def pseudowords(
         free = free_segments(bound.rules(), chosen, set())
         vowels = vowels or Classifier(bound, free, features).own_vowels() or None
         rules = Rules(features=features, vowels=vowels, skip_unknown=True)  # as `real` may have
-        search = _Search(words, real, Scorer(grammar.model, grammar, features), rules, free, seed)
+        lexicon = _lexicon(words, real, free)
+        syllabifier = _syllabifier(rules, lexicon, batch.table)
+        scorer = Scorer(grammar.model, grammar, features)
+        search = _Search(words, lexicon, scorer, syllabifier, free, seed)
     close = 0 if grammar.is_categorical else CLOSE * search.scores.std()
     for tries, unseen in ROUNDS:
         for group in progress(list(search.batches(search.gaps > close, tries)), "matching"):
@@ -75,6 +82,29 @@ def pseudowords(
     if exclude is None:
         warn("a match may be a real word; give the lexicon as --exclude, which also guides it")
     return pa.table({"form": pa.array(search.forms, pa.string()), "like": words.strings})
+
+
+def _lexicon(words: Corpus, real: Corpus, free: Collection[str]) -> Corpus:
+    """All the distinct real words, coded over every segment that a variant may have."""
+    segments = sorted({*words.segments, *real.segments, *free})
+    return Corpus.of(pa.concat_arrays([words.strings, real.strings]).unique()).over(segments)
+
+
+def _syllabifier(rules: Rules, lexicon: Corpus, like: pa.Table) -> Syllabifier:
+    """The default rules, unless the words to match have a column that divides them otherwise."""
+    syllabifier = Syllabifier(rules, lexicon.used_segments())
+    syllabifier.observe(lexicon)
+    if (at := locate(like.column_names, "syllables")) is None:
+        return syllabifier
+    given = Corpus.of(texts(like[at]))
+    ours = with_syllables(like.select(["form"]), *syllabifier(Corpus.of(like["form"])))
+    if BOUNDARY not in given.segments or texts(ours["syllables"]).equals(given.strings):
+        return syllabifier
+    note("words are divided as in the column syllables")
+    syllabifier = Syllabifier(replace(rules, onsets="weighed"), lexicon.used_segments())
+    syllabifier.imitate(given)
+    syllabifier.observe(lexicon)
+    return syllabifier
 
 
 def _report(words: Corpus, gaps: Floats, is_categorical: bool) -> None:
@@ -100,21 +130,18 @@ class _Search:
     def __init__(
         self,
         words: Corpus,
-        real: Corpus,
+        lexicon: Corpus,
         scorer: Scorer,
-        rules: Rules,
+        syllabifier: Syllabifier,
         free: Collection[str],
         seed: int,
     ) -> None:
         self.scorer, self.random = scorer, np.random.default_rng(seed)
         self.scores = scorer(words).scores
         self.forms, self.gaps = [""] * len(words), np.full(len(words), np.inf)
-        segments = sorted({*words.segments, *real.segments, *free})
-        lexicon = Corpus.of(pa.concat_arrays([words.strings, real.strings]).unique()).over(segments)
-        self.syllabify = Syllabifier(rules, lexicon.used_segments())
-        self.syllabify.observe(lexicon)
+        self.syllabify = syllabifier
         parse, marked = self.syllabify(lexicon)
-        self.words = Marked(words.over(segments), marked.sounds)
+        self.words = Marked(words.over(lexicon.segments), marked.sounds)
         marked.sounds.require_known(self.words.corpus, self.syllabify.features)
         self.transitions = Transitions(parse)
         self.swaps = _swaps(marked, self.syllabify, free)

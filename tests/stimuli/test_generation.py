@@ -226,16 +226,26 @@ def test_learnt_grammars_agree_with_their_scores(model, tiers, options):
 
 @pytest.mark.parametrize("model", ["gross", "swg"])
 def test_syllable_grammars_agree_with_their_scores(model):
-    grammar = pt.learn(pt.read(EXAMPLES / "english.dict", "cmudict"), model)
+    # Few margins keep the automaton small. Those that meet one vowel are marginal.
+    common = product(["", "S", "T", "R", "S T"], ["AE1", "IH0", "AA1", "IY1", "UW1"], ["", "T"])
+    rare = ["T R AE1 NG", "S T R IH0 S T", "R AE1 S . T IH0 NG"]
+    grammar = pt.learn([" ".join(each).strip() for each in common] + rare, model)
     segments = ["AE1", "IH0", "S", "T", "R", "NG"]
     words = [" ".join(w) for w in product(segments, repeat=5) if {"AE1", "IH0"}.intersection(w)]
     rows = pt.score(words, {"g": grammar}, cumulative=True, explain=True).to_pylist()
     for status in "licit", "marginal", "illicit":
         expected = [row["form"].split() for row in rows if row["status:g"] == status]
+        assert expected or (model, status) == ("gross", "marginal")
         check_all(grammar, expected, length=5, segments=segments, status=status)
     expected = [row["form"].split() for row in rows if row["score:g"] == -2]
     check_all(grammar, expected, length=5, segments=segments, violations=2)
     assert "S T" in forms(grammar, template="C C", status="licit,marginal")
+
+
+def test_a_template_with_no_slot_for_tones_is_pointed_out(caplog):
+    grammar = pt.learn(["m a ˥", "m a ˩", "m a"], "attested")
+    assert forms(grammar, template="C V {˥ ˩}") == ["m a ˥", "m a ˩"] and not caplog.text
+    assert forms(grammar, template="C V") == ["m a"] and "the slot {˥ ˩}" in caplog.text
 
 
 def test_template_slots():

@@ -76,6 +76,15 @@ def test_a_match_divides_as_its_word_does_and_is_no_real_word_with_other_stress(
         matches(grammar, like, exclude=["AH1 K R AH0"])
 
 
+def test_a_column_of_syllables_is_followed():
+    lexicon = ["t a i t a", "t a u t a", "t a e t a", "t o i t a", "t e a t o", "k e o k i"]
+    like = pt.syllabify(lexicon * 3, diphthongs="a i,a u,o i")
+    made = pt.generate(pt.learn(lexicon, "ngram"), like=like, exclude=lexicon)
+    made = made.filter(np.array([bool(form) for form in made["form"].to_pylist()]))
+    ours, theirs = (shapes(made[name], like=like) for name in ("form", "like"))
+    assert len(made) > 10 and ours == theirs
+
+
 def test_a_word_with_no_match_keeps_its_row(sh, tmp_path):
     (tmp_path / "lexicon.txt").write_text("t a\nk a\nt i\nk i\nt a k a t i\n")
     (tmp_path / "like.txt").write_text("t a\nt a k a t i\n")
