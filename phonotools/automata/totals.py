@@ -39,9 +39,9 @@ def log_totals(automata: Iterable[Automaton], longest: int) -> Floats:
     large_weights = np.vstack([large_weights, 0 * large_weights[0]])  # the blocks' padding
     arcs = large_weights[states, 1:]  # [block, member, segment]
     onward, landing = small_weights[:, 1:].T.copy(), small.targets[:, 1:].T.copy()
-    blocks, beside = np.nonzero(reached)
-    rest = large_weights[states, EDGE].T.take(blocks, axis=1)
-    rest *= small_weights[beside, EDGE]
+    pair_blocks, pair_states = np.nonzero(reached)
+    rest = large_weights[states, EDGE].T.take(pair_blocks, axis=1)
+    rest *= small_weights[pair_states, EDGE]
     longer, scale = np.empty_like(rest), -large_least[EDGE] - small_least[EDGE]
     start = member_of[0], pair_of[block_of[0], 0]
     totals, scales = [rest[start]], [scale]
