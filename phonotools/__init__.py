@@ -11,7 +11,7 @@ a path, or an Arrow, pandas or polars table; results are Arrow tables.
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from phonotools.api import *  # noqa: F403
