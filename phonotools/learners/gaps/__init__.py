@@ -34,7 +34,7 @@ def learn(
     """Ban the factors that are too rare for chance to explain. Nothing needs tuning.
 
     Options:
-        edges: Let factors include word edges; by default, not on a tier that skips segments.
+        edges: [on, unless the tier skips segments]
         vowels ('a e i'): The vowels, for a notation that is not built in.
     """
     nuclei = known_vowels(lexicon, vowels)
