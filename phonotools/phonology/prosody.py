@@ -71,9 +71,9 @@ def tone_of(token: str) -> str:
     if arpabet.features_of(token) or _is_spelt_consonant(token):
         return ""
     if xsampa := _XSAMPA_TONE.findall(token):
-        return _without_repeats(map(_XSAMPA_TONES.__getitem__, xsampa))
+        return _contour(map(_XSAMPA_TONES.__getitem__, xsampa))
     marks = [each for each in letters if each in ipa.TONE_MARKS or each.isdecimal()]
-    return _without_repeats(_ACCENTS[each] for each in marks if each in _ACCENTS) + "".join(
+    return _contour(_ACCENTS[each] for each in marks if each in _ACCENTS) + "".join(
         each for each in marks if each not in _ACCENTS
     )
 
@@ -117,7 +117,7 @@ def tones(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
     """Each word as a tone, or 0, for each nucleus. A tone outside one belongs to the last."""
     words = _unambiguous(words, nuclear)
     toned = words.tokens_in(filter(tone_of, words.segments))
-    return _by_nucleus(words, starts, toned, np.cumsum(starts) - 1, tone_of, _without_repeats)
+    return _by_nucleus(words, starts, toned, np.cumsum(starts) - 1, tone_of, _contour)
 
 
 def tone_bearers(words: Corpus, nuclear: Mask, starts: Mask) -> Mask:
@@ -258,8 +258,10 @@ def _strongest(levels: Iterable[str]) -> str:
     return min(set(levels) - {UNMARKED}, default="")
 
 
-def _without_repeats(pitches: Iterable[str]) -> str:
-    return "".join(pitch for pitch, _ in groupby(pitches))
+def _contour(pitches: Iterable[str]) -> str:
+    """Two high accents are one high tone, but ⁵ ⁵ is the ⁵⁵ that was written."""
+    runs = ((pitch, list(run)) for pitch, run in groupby(pitches))
+    return "".join("".join(run) if _PITCH.search(pitch) else pitch for pitch, run in runs)
 
 
 def _by_nucleus(

@@ -36,6 +36,26 @@ def test_marks_are_no_consonants_and_need_no_features(tmp_path):
     assert tier("B AH1 . T ER0", "all") == "B AH1 T ER0"
 
 
+def test_a_stress_mark_on_a_consonant_hides_no_cluster(tmp_path):
+    assert tier("a n ˈp a / ˌt ˈa", "all") == "a n p a / t ˈa"
+    assert tier("ˈs a ʃ", "{s ʃ}") == "s ʃ"
+    assert "ˈp" not in pt.learn(["a n ˈp a"], model="attested").inventory
+    (tmp_path / "g").write_text("factor\tstatus\nn p\tillicit\n")
+    assert pt.score(["a n ˈp a", "a ˈp a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
+
+
+def test_a_grammar_that_names_a_stressed_consonant_sees_it(tmp_path):
+    (tmp_path / "g").write_text("factor\tstatus\nn ˈp\tillicit\n")
+    assert pt.score(["a n ˈp a", "a n p a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
+
+
+def test_pt_tier_and_pt_syllabify_join_the_same_vowels():
+    words, options = ["p a í s", "k á i s", "k à í", "b i é n"], {"diphthongs": "a i,i e"}
+    divided = pt.syllabify(words, **options)["syllables"].to_pylist()
+    tones = pt.tier(words, "tone", **options).column(-1).to_pylist()
+    assert [each.count(".") for each in divided] == [each.count(" ") for each in tones]
+
+
 def test_in_other_notations_punctuation_is_segments():
     assert tier("@ . N { ˈ", "all") == "@ . N {"
     assert tier("_ 1 n # t s k", "cv", vowels="1 #") == "C V C V C C C"
@@ -73,6 +93,7 @@ def test_stress(words, expected):
         ("x a u ˨˩˦ a i ˥ / ŋ ɨ ə j ˨˩ / ² r e a", "˨˩˦ ˥ / ˨˩ / ² 0"),
         ("h a o3 m a / x a˨ u˩ / k a ú", "3 0 / ˨ ˩ / 0 H"),
         ("h a o3 m a", "3 0"),
+        ("m a ⁵ ⁵ m a ⁵ / m a ² ¹ ⁴", "⁵⁵ ⁵ / ²¹⁴"),
         ("ń l á / ŋ̀ k ɔ́ / k a ŕ t a", "H H / L H / H 0"),
     ],
 )

@@ -223,6 +223,14 @@ def test_a_gap_among_a_thousandth_of_the_pairs_is_none():
     assert find_avoidances(observed, expected, np.zeros((0, 2), bool), ("a", "b")) == ()
 
 
+def test_one_segment_is_not_called_by_a_class():
+    words = [word for word in random_words(4000, 0) if word.count("l") < 2]
+    assert (
+        best([f"l a {word}" for word in random_words(900, 1) if "l" not in word] + words)[0]
+        == "{l}"
+    )
+
+
 def test_a_tier_with_no_name_is_called_by_its_members():
     words, _ = planted("sibilant harmony", 3000, 1)
     words = [word.translate(str.maketrans("szʃʒ", "θðʂɳ")) for word in words]

@@ -37,8 +37,8 @@ NAMED_CLASSES = {
     "coronals": ("[-syllabic,+coronal] [+consonantal,+coronal]", ""),
     "dorsals": ("[-syllabic,+dorsal] [+consonantal,+dorsal]", ""),
 }
-# Words that narrow a class, in the order in which they are said. A privative feature has no
-# minus, so its opposite is a complement.
+# Words that narrow a class, in the order in which they are said. A user's privative feature has
+# no minus, so its opposite is a complement; and sonorants may lack [voice].
 _OF_VOWELS = {
     "stressed": "[+stress]", "unstressed": "[^+stress]", "short": "[^+long]", "long": "[+long]",
     "oral": "[^+nasal]", "nasal": "[+nasal]", "high": "[+high]", "mid": "[-high,-low]",
