@@ -17,7 +17,7 @@ from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offset
 
 UNMARKED = "0"
 STRESSES = (UNMARKED, "1", "2")
-OFFGLIDES = frozenset("ɪʊʏ")
+OFFGLIDES = frozenset(["ɪ", "ʊ", "ʏ", "ɪ\u0303", "ʊ\u0303"])
 ANY_VOWEL = "*"  # in a diphthong
 Pair = tuple[str, str]
 
@@ -32,6 +32,7 @@ _XSAMPA_TONE = re.compile("|".join(_XSAMPA_TONES))
 _STRESS_OR_TONE = re.compile(f"^['\"%]|[{re.escape(ipa.TONE_MARKS)}0-9ˈˌ]|{_XSAMPA_TONE.pattern}")
 _PITCH = re.compile("[˥-˩꜒-꜖⁰¹²³⁴-⁹0-9]")  # written after a syllable, not on it as an accent is
 CULMINATIVE = 0.95  # the share of accented words with one acute at most, if accents mark stress
+OBLIGATORY = 0.8  # and the share of polysyllables with one; Chichewa has a high tone in 0.7
 
 
 def without_prosody(vowel: str) -> str:
@@ -81,8 +82,8 @@ def tone_of(token: str) -> str:
 def written_prosody(words: Corpus) -> set[str]:
     """Which of stress and tone the words mark.
 
-    Accents, and the digits 0 to 2, may write either. They are stresses if a word has one main
-    stress at most, and nothing else writes stress.
+    Accents, and the digits 0 to 2, may write either. They are stresses if nothing else writes
+    stress, and words have one main stress at most, and polysyllables one at least.
     """
     used = words.used_segments()
     toned = [each for each in used if tone_of(each)]
@@ -95,7 +96,10 @@ def written_prosody(words: Corpus) -> set[str]:
     marked = words.keep_tokens(words.tokens_in(toned))
     main = marked.keep_tokens(marked.tokens_in(each for each in toned if stress_of(each) == "1"))
     is_culminative = np.mean(main.lengths[marked.lengths > 0] == 1) >= CULMINATIVE
-    return {STRESS if is_culminative else TONE}
+    vowels = (each for each in used if (ipa.features_of(each) or {}).get("syllabic") == 1)
+    is_long = words.keep_tokens(words.tokens_in(vowels)).lengths > 1
+    is_obligatory = np.sum(main.lengths[is_long] > 0) >= OBLIGATORY * is_long.sum()
+    return {STRESS if is_culminative and is_obligatory else TONE}
 
 
 def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:

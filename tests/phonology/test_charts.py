@@ -206,6 +206,6 @@ def test_a_sound_that_lacks_a_privative_feature_has_its_minus(spec, members):
 def test_the_minus_of_a_privative_feature_survives_a_grammars_file(tmp_path):
     (tmp_path / "c").write_text("factor\n[+cons,-nasal] [+nasal]\n")
     grammar = pt.learn(["S AE1 M", "M AE1 S T"] * 9, model="maxent", constraints=tmp_path / "c")
-    pt.write(grammar, tmp_path / "g")
+    pt.write_grammar(grammar, tmp_path / "g")
     before, after = (pt.score(["S M AE1"], each).column(-1) for each in (grammar, tmp_path / "g"))
     assert before.to_pylist() == pytest.approx(after.to_pylist())

@@ -74,6 +74,7 @@ def test_in_other_notations_punctuation_is_segments():
         ("ˈ t a ɪ m ɚ / ˈ t a ɪ̯ m ɚ / ˈ t a͡ɪ m ɚ / ˈ ɡ o ʊ ɪ ŋ", "1 0 / 1 0 / 1 0 / 1 0"),
         ("ˈ m i o / p a ˈ ɪ s / ˈ b ʌ t n̩ / ˈ p ɝ ɪ k", "1 0 / 0 1 / 1 0 / 1 0"),
         ("ˈ k a u . z a / ˈ m a u / ˈ m i . o / ˈ d i o", "1 0 / 1 / 1 0 / 1 0"),
+        ("ˈ p ã ʊ̃ / ˈ m ã ɪ̃", "1 / 1"),
         ("ˈ p s t / a", " / 0"),
     ],
 )
@@ -132,6 +133,7 @@ def test_words_without_stress_are_warned_of(caplog):
         ("k á s a / p a p é l / d e", "stress"),
         ("k a1 s a0", "stress"),
         ("k á s á / p à p é l", "tone"),
+        ("k á s a / p a p e l / m a m a", "tone"),
         ("m a1 m a3", "tone"),
         ("ˈ k á s a", "stress tone"),
         ("k a š a", ""),
@@ -158,7 +160,8 @@ def test_a_header_and_a_grammars_keys_project_as_pt_tier_did(spec, inventory):
     defined, _ = TierSpec.of_header(table.column_names[-1]).resolve(corpus.segments)
     (stored,) = Tier.from_keys(defined.keys())
     assert stored == defined
-    assert stored.project(corpus).strings.to_pylist() == table.column(-1).to_pylist()
+    projected = stored.rewrite(corpus) if stored.rewrites else stored.project(corpus)
+    assert projected.strings.to_pylist() == table.column(-1).to_pylist()
     if stored.rewrites and stored.symbols:
         one_by_one = corpus.substitute([stored.symbols.get(s, "").split() for s in corpus.segments])
         assert one_by_one.strings.to_pylist() == table.column(-1).to_pylist()
