@@ -106,16 +106,8 @@ class Design:
         scores = [str(each).rpartition("=")[2] for each in (*self.score, *self.penalty)]
         tested = [condition.column for condition in self.conditions]
         by = [each for each in self.by if each != EACH_ROW]
-        return [
-            self.gold,
-            self.group,
-            self.subject,
-            *by,
-            *self.pair,
-            *self.control,
-            *scores,
-            *tested,
-        ]
+        keys = [self.group, self.subject, *by, *self.pair]
+        return [self.gold, *keys, *self.control, *scores, *tested]
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,10 @@ from phonotools.evaluation.design import Analysis, Design, plan_analysis
 from phonotools.evaluation.items import Group, groups_of, item_codes
 from phonotools.evaluation.metrics.thresholds import holding_out
 from phonotools.evaluation.resampling import draw_folds
-from phonotools.evaluation.results import (
-    MOST_MODELS_COMPARED,
-    ceiling_results,
-    model_results,
-    selection_results,
-)
+from phonotools.evaluation.results import MOST_MODELS_COMPARED, model_results
+from phonotools.evaluation.selection import selection_results
 from phonotools.evaluation.settings import settings_of, unit_of
-from phonotools.evaluation.subjects import split_half
+from phonotools.evaluation.subjects import ceiling_results, split_half
 from phonotools.evaluation.trials import Trials, read_trials
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, progress, warn
 from phonotools.phonology.words import as_stream

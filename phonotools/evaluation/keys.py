@@ -92,21 +92,28 @@ def find_items(columns: dict[int, tuple[str, pa.ChunkedArray]], scores: list[Flo
         if ITEM_NAME.fullmatch(name.strip()) or looks_segmented(key.values[:SAMPLE_ROWS]):
             is_plain, fits = True, stray <= MOST_STRAY_SCORES
         else:
-            is_plain, fits = False, not stray and _may_name_items(key)
+            is_plain, fits = False, not stray and _may_name_items(key, table)
         if fits:
             found[place] = is_plain, len(key.values)
     return max(found, key=found.__getitem__, default=None)
 
 
-def _may_name_items(key: Key) -> bool:
+def _may_name_items(key: Key, scores: Floats) -> bool:
+    """Whether a column that has one score for each value could name words, or number them."""
     some, rows = key.values[:SAMPLE_ROWS], np.bincount(key.codes)
     if len(some) < FEWEST_UNNAMED_ITEMS or "" in key.values:
         return False
-    if all(map(is_number_or_missing, some)):
-        # Numbered items are each judged about as often; a measure's values are rare or common.
-        return bool(np.quantile(rows, 0.1) >= max(2, rows.max() / 4))
-    # Codes that never repeat, such as times, tell trials apart and not words.
-    return bool(rows.max() > 1) or not all(re.search(r"\d", value) for value in some)
+    if not all(map(is_number_or_missing, some)):
+        # Codes that never repeat, such as times, tell trials apart and not words.
+        return bool(rows.max() > 1) or not all(re.search(r"\d", value) for value in some)
+    if rows.mean() < 2 or not all(map(is_number, key.values)):
+        return False
+    # A measure that lies behind a score rises or falls with it, and has rare and common values.
+    rising = np.argsort([as_number(value) for value in key.values])
+    ordered = scores[:, first_rows(key.codes)[rising]]
+    before, after = ordered[:, :-1], ordered[:, 1:]
+    follows = (before <= after).all(axis=1) | (before >= after).all(axis=1)
+    return bool(not follows.any() or np.quantile(rows, 0.1) >= rows.max() / 4)
 
 
 def read_labels(column: pa.ChunkedArray, name: str, positive: Sequence[str]) -> tuple[Key, Floats]:

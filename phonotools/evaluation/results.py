@@ -1,4 +1,4 @@
-"""The rows of an evaluation: each model, the differences, the choice among them, the ceiling."""
+"""Each model's figures, with their tests and intervals, and the differences between models."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -12,14 +12,11 @@ from phonotools.evaluation.metrics import Sample, measure, metric_of
 from phonotools.evaluation.metrics.metric import Share
 from phonotools.evaluation.metrics.significance import sign_p
 from phonotools.evaluation.resampling import (
-    cross_validate,
     difference_p,
-    draw_folds,
     interval,
     resample,
     with_unseen_cases,
 )
-from phonotools.evaluation.subjects import reliability
 from phonotools.streams.arrays import Floats
 
 # Beyond this, the differences between all pairs would bury the models' own rows.
@@ -149,47 +146,3 @@ def _with_interval(result: Result, resampled: Floats, analysis: Analysis, items:
     if low == high and not result.note:
         result = replace(result, note="the resamples agree, which does not make the value certain")
     return replace(result, low=min(low, result.value), high=max(high, result.value))
-
-
-def selection_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator[Result]:
-    """The held-out figures, as means over the repeats, and how often each was chosen."""
-    if analysis.select is None:
-        return
-    sample = next(iter(samples.values()))
-    # A line would be fitted to the judgements themselves, so nothing about it is held out.
-    metrics = [name for name in analysis.metrics_of(sample) if metric_of(name).sees != "line"]
-    blank = Result("(selected)", "", math.nan, len(sample), kind="held-out")
-    if len(sample) < analysis.folds:
-        for metric in metrics:
-            yield replace(blank, metric=metric, note="too few items for the folds; lower --folds")
-        return
-    classes = sample.gold if sample.labels else np.zeros(len(sample))
-    drawn = draw_folds(classes, analysis.folds, analysis.repeats, analysis.seed)
-    selection = cross_validate(list(samples.values()), analysis.select, metrics, drawn)
-    folds = len(selection.winner)
-    for metric, values in zip(metrics, selection.held_out, strict=True):
-        defined = values[~np.isnan(values)]
-        note = f"undefined in {len(values) - len(defined):,} of {len(values):,} repeats"
-        yield replace(
-            blank,
-            metric=metric,
-            value=float(defined.mean()) if len(defined) else math.nan,
-            n=int(sample.behind(metric).sum()),
-            note=note if len(defined) < len(values) else "",
-        )
-    for index, model in enumerate(samples):
-        won = selection.winner == index
-        tied = int(selection.tied[won].sum())
-        note = f"{tied:,} of these wins are ties, which go to the earlier model" if tied else ""
-        yield Result(model, "wins", float(won.mean()), folds, kind="wins", note=note)
-
-
-def ceiling_results(between_halves: Mapping[str, float], items: int) -> Iterator[Result]:
-    """How far the subjects agree, and so how well a perfect model could correlate with them."""
-    halves = between_halves["pearson"]
-    figures = [("split-half", halves, halves), ("reliability", reliability(halves), halves)]
-    figures += [(metric, math.sqrt(reliability(r)), r) for metric, r in between_halves.items()]
-    for metric, value, r in figures:
-        why = "too few items are rated by both halves" if math.isnan(r) else "the halves disagree"
-        note = why if math.isnan(value) else ""
-        yield Result("(ceiling)", metric, value, items, kind="ceiling", note=note)

@@ -1,10 +1,14 @@
 """Ratings by several speakers: their use of the scale, and how far they agree."""
 
+import math
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 
 from phonotools.evaluation.keys import Key, combined
 from phonotools.evaluation.metrics import Sample, measure
 from phonotools.evaluation.metrics.metric import ratio
+from phonotools.evaluation.results import Result
 from phonotools.messages import DataError, listing, plural, warn
 from phonotools.streams.arrays import Floats, Ints
 
@@ -51,6 +55,17 @@ def split_half(ratings: Floats, item: Ints, subject: Ints, seed: int) -> dict[st
     return dict(zip(CEILINGS, map(float, means), strict=True))
 
 
-def reliability(between_halves: float) -> float:
+def _reliability(between_halves: float) -> float:
     """Spearman and Brown's step from half of the subjects to all of them."""
-    return 2 * between_halves / (1 + between_halves) if between_halves > 0 else np.nan
+    return 2 * between_halves / (1 + between_halves) if between_halves > 0 else math.nan
+
+
+def ceiling_results(between_halves: Mapping[str, float], items: int) -> Iterator[Result]:
+    """How far the subjects agree, and so how well a perfect model could correlate with them."""
+    halves = between_halves["pearson"]
+    figures = [("split-half", halves, halves), ("reliability", _reliability(halves), halves)]
+    figures += [(metric, math.sqrt(_reliability(r)), r) for metric, r in between_halves.items()]
+    for metric, value, r in figures:
+        why = "too few items are rated by both halves" if math.isnan(r) else "the halves disagree"
+        note = why if math.isnan(value) else ""
+        yield Result("(ceiling)", metric, value, items, kind="ceiling", note=note)

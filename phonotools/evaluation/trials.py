@@ -63,13 +63,11 @@ def read_trials(stream: Stream, design: Design) -> Trials:
         columns = model_columns(headings, design, roles["gold"], [each.place for each in measures])
         form = named_form(headings)
     taken = {each.score for each in columns.values()}.union(roles["gold"], roles["subject"])
-    wanted = {form, *(each.place for each in measures)}
-    wanted.update(*((each.logp, each.length) for each in columns.values()))
-    # With no header, the first column is called form whatever it holds.
-    is_headless = "col2" in headings and not any(each.startswith(SCORE) for each in headings)
-    is_named = form is not None and form not in taken and not is_headless
+    is_named = form is not None and form not in taken and not _is_headless(headings)
     spare = [] if is_named or roles["by"] else sorted(set(range(len(headings))) - taken)
-    used = sorted(taken.union(spare, *roles.values(), (i for i in wanted if i is not None)))
+    wanted = {form, *taken, *spare, *(each.place for each in measures)}
+    wanted.update(*roles.values(), *((each.logp, each.length) for each in columns.values()))
+    used = sorted(place for place in wanted if place is not None)
     batch = stream.map(lambda table: table.select(used)).collect()
 
     def cells(place: int) -> pa.ChunkedArray:
@@ -104,6 +102,11 @@ def read_trials(stream: Stream, design: Design) -> Trials:
             trials = _by_form(trials, design)
         _check_blanks(trials.keys, trials.names, trials.gold)
         return trials
+
+
+def _is_headless(headings: list[str]) -> bool:
+    """With no header, the first column is called form whatever it holds."""
+    return "col2" in headings and not any(each.startswith(SCORE) for each in headings)
 
 
 def _roles(names: list[str], design: Design) -> dict[str, list[int]]:

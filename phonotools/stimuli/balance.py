@@ -113,7 +113,10 @@ def _closest_sets(points: Floats, members: list[Ints], n: int) -> tuple[Ints, li
 
 
 def _exchange(points: Floats, sets: Ints, condition: int, rows: Ints, pressure: float) -> None:
-    """Give each set, in turn, the best free row of one condition."""
+    """Give each set, in turn, the best free row of one condition.
+
+    `excess` is how far that condition's rows exceed their partners, summed over the sets.
+    """
     offered, is_taken = points[rows], np.isin(rows, sets[:, condition])
     partners = points[np.delete(sets, condition, axis=1)].mean(axis=1)
     excess = (points[sets[:, condition]] - partners).sum(axis=0)
@@ -121,9 +124,8 @@ def _exchange(points: Floats, sets: Ints, condition: int, rows: Ints, pressure: 
         excess -= points[chosen[condition]] - partner
         is_taken[rows == chosen[condition]] = False
         gaps = offered - partner
-        cost = np.vecdot(gaps, gaps) + pressure * np.vecdot(excess + gaps, excess + gaps) / len(
-            sets
-        )
+        unlikeness, imbalance = np.vecdot(gaps, gaps), np.vecdot(excess + gaps, excess + gaps)
+        cost = unlikeness + pressure * imbalance / len(sets)
         best = np.where(is_taken, np.inf, cost).argmin()
         chosen[condition], is_taken[best] = rows[best], True
         excess += gaps[best]

@@ -131,6 +131,13 @@ def test_numbered_items_are_averaged_beside_columns_that_never_repeat(name, item
     assert (row["n"], row["unit"]) == (items, name)
 
 
+def test_numbered_items_may_be_judged_unequally_often_or_be_in_order_of_score():
+    uneven, even = np.random.default_rng(0).geometric(0.2, 300), np.arange(60) % 20
+    for item, scores in ((uneven, np.sin(uneven)), (even, even // 10)):
+        words = table(gold=np.arange(len(item)) % 7, g_=scores, Nr=item)
+        assert results(words)["g", "pearson"]["n"] == len(set(item))
+
+
 def test_a_measure_behind_the_score_is_not_taken_for_items():
     neighbours = np.random.default_rng(0).geometric(0.2, 300)
     words = table(gold=np.arange(300) % 7, g_=np.log(neighbours), nd=neighbours)
@@ -229,6 +236,16 @@ def test_a_fitted_threshold_is_the_one_that_select_fits():
     found = values(words, select="accuracy", **options)
     assert found["a", "accuracy"] == pytest.approx(found["(selected)", "accuracy"])
     assert found["a", "accuracy"] == values(words, **options)["a", "accuracy"]
+
+
+def test_a_seed_chooses_among_grammars_on_the_folds_of_the_first_release():
+    gold, a, b = np.random.default_rng(4).integers(0, 2, (3, 30))
+    folds = np.random.default_rng(0).permutation(30) % 5
+    wins = [((a == gold) * 1 - (b == gold))[folds != each].sum() >= 0 for each in range(5)]
+    right = np.where(np.array(wins)[folds], a, b) == gold
+    found = values(table(gold=gold, a_=a, b_=b), positive=1, select="accuracy", repeats=1)
+    assert found["(selected)", "accuracy"] == pytest.approx(right.mean())
+    assert 0 < found["a", "wins"] == np.mean(wins) < 1
 
 
 def test_a_perfect_share_is_not_certain():

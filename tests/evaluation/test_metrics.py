@@ -11,7 +11,8 @@ from scipy import stats
 
 from phonotools.evaluation.metrics import METRICS, Sample, measure
 from phonotools.evaluation.metrics.thresholds import holding_out, thresholds
-from phonotools.evaluation.resampling import cross_validate, draw_folds, interval, resample
+from phonotools.evaluation.resampling import draw_folds, interval, resample
+from phonotools.evaluation.selection import cross_validate
 
 CORRELATIONS = ("pearson", "spearman", "kendall", "gamma")
 REGRESSION = ("intercept", "slope", "r2", "deviance")
