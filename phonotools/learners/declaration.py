@@ -98,8 +98,8 @@ def read_declaration(source: str) -> Declaration:
     summary, _, entries = (ast.get_docstring(learn) or "").partition("Options:\n")
     described = {}
     for _, name, placeholder, lines in _ENTRY.findall(entries):
-        help, *default = re.split(r" ?\[([^][]*)\]$", " ".join(lines.split()))
-        described[name] = help, placeholder, "".join(default)
+        help, *stated = re.split(r" ?\[([^][]*)\]$", " ".join(lines.split()))
+        described[name] = help, placeholder, "".join(stated)
 
     def alternatives(node: ast.expr) -> list[ast.expr]:
         node = constants.get(ast.unparse(node), node)

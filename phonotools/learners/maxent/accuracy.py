@@ -26,7 +26,7 @@ from phonotools.streams.arrays import Floats, Ints
 CONFIDENCE = 0.975
 # Of fits, in standard errors: close enough to choose the next constraint, and to print.
 TOLERANCE, FINAL_TOLERANCE = 1e-2, 1e-6
-PATIENCE = 20  # seconds, before saying how a search with no foreseeable end is going
+PATIENCE = 20.0  # seconds, before saying how long a search may take
 BATCH_CELLS = 1 << 18
 COUNTS = np.append(np.arange(64.0), np.geomspace(64, 1e6, 64))
 

@@ -42,7 +42,7 @@ def gain(observed: Floats | float, expected: Floats | float) -> Floats:
 
 def _with_ties(merits: Floats) -> Floats:
     """Rounded, so that a tie goes to the earlier pattern on every CPU, and not to noise."""
-    return (merits + 1).astype(np.float32) - 1
+    return np.asarray(np.float32(merits + 1) - 1, float)
 
 
 def readable_terms(features: Features, max_features: int) -> Terms:
