@@ -78,16 +78,18 @@ def test_turkish_has_readable_constraints_and_harmony():
 
 
 def test_rounding_error_chooses_no_constraint(monkeypatch):
-    """Another CPU adds in another order."""
-    words, exact = EXAMPLES / "turkish.txt", Pool._by_symbol
-    wanted, random = by_gain(words, k=3).rows["factor"], np.random.default_rng(0)
+    """Another CPU adds in another order. Here three gaps are exactly as good as each other."""
+    syllables = ["p i", "p u", "t a", "t u", "k a", "k i"]
+    words, exact = list(map(" ".join, product(syllables, repeat=4))), Pool._by_symbol
+    table = Features(tuple("ptkaiu"), ("syllabic",), np.array([[-1]] * 3 + [[1]] * 3, np.int8))
+    wanted, random = by_gain(words, features=table).rows["factor"], np.random.default_rng(0)
 
     def noisy(*arguments):
         sums = exact(*arguments)
         return sums * (1 + np.finfo(sums.dtype).eps * random.integers(-4, 5, sums.shape))
 
     monkeypatch.setattr(Pool, "_by_symbol", noisy)
-    assert by_gain(words, k=3).rows["factor"] == wanted
+    assert all(by_gain(words, features=table).rows["factor"] == wanted for _ in range(3))
 
 
 def test_a_bundle_does_not_say_what_minor_kind_a_segment_is_not():
