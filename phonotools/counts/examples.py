@@ -23,7 +23,10 @@ MOST = 3
 # Shorter entries are often affixes and the names of letters, and longer ones compounds.
 _SHORTEST, _LONGEST = 4, 6
 _STEM_BYTES = 24
-_UNUSUAL_SPELLING = r"[\p{Lu}\p{P}\p{N}\s]"  # names, abbreviations, affixes and phrases
+_UNUSUAL_SPELLING = (
+    r"[\p{Lu}\p{P}\p{N}\s]"  # names, abbreviations, affixes and phrases
+    "|^(fuck|shit|cunt|nigg|negr|bitch|whore|slut|fag|dick|cock|piss|rape|se(x|ks)|porn|sperm|peni)"
+)
 
 
 def spelling_column(names: Sequence[str]) -> int | None:

@@ -18,6 +18,7 @@ from phonotools.grammars.grammar import ILLICIT, LICIT, Grammar
 from phonotools.messages import DataError
 from phonotools.phonology.features.charts import FeatureOption
 from phonotools.phonology.features.classes import natural_classes
+from phonotools.phonology.features.named import named_classes
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.restating.features import term_texts, with_features
@@ -27,6 +28,7 @@ from phonotools.streams.arrays import Floats, to_numpy
 MAX_FEATURES, MOST_CONSTRAINTS = 3, 12
 STRICTEST = 8  # the most expected pairs that one licit occurrence can outweigh
 PER_FEATURE = 0.75  # each feature in a constraint leaves it this share of its worth
+MIXED = 2  # the features that it costs to put vowels and consonants in one class
 LEAST_SHARE = 1 / 80  # of all that is banned: a constraint that adds less is a detail
 CLEAR, LUCK = 2 / 3, 1 / 1000  # a ban is stated if its O/E is under CLEAR, beyond this much luck
 _SHORTLIST = 200
@@ -56,7 +58,7 @@ def to_summary(
     for tier in grammar.tiers:
         own = _broad(tier.features or table, tier)
         terms = Terms(tier.members, natural_classes(own, max_features or MAX_FEATURES), True)
-        rows += _constraints(grammar, tier, terms)
+        rows += _constraints(grammar, tier, terms, _simplicity(terms, own))
     return replace(
         grammar,
         rows=pa.Table.from_pylist(rows, _COLUMNS),
@@ -74,7 +76,9 @@ def _broad(table: Features, tier: Tier) -> Features:
     return Features(tier.members, tuple(table.names[at] for at in kept), values, table.source)
 
 
-def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[str, Any]]:
+def _constraints(
+    grammar: Grammar, tier: Tier, terms: Terms, simplicity: Floats
+) -> Iterator[dict[str, Any]]:
     rows = grammar.rows_of(tier)
     patterns, size = factor_rules(grammar).patterns(tier, [], rows), len(tier.members) + 1
     if patterns.longest > 2:
@@ -95,7 +99,7 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
     usual = max(observed[1:, 1:].sum() / max(expected[1:, 1:].sum(), 1), 1 / 2)
     texts = term_texts(terms, tier)
     for _ in range(MOST_CONSTRAINTS):
-        pattern = _best(terms, worth)
+        pattern = _best(terms, worth, simplicity)
         cells = terms.cells(pattern)
         if worth[cells].sum() <= least:
             return
@@ -117,9 +121,28 @@ def _constraints(grammar: Grammar, tier: Tier, terms: Terms) -> Iterator[dict[st
         }
 
 
-def _best(terms: Terms, worth: Floats) -> Any:
+def _simplicity(terms: Terms, table: Features) -> Floats:
+    """For each term, the share of its worth that a constraint keeps.
+
+    A class with a name, such as the stops, is simpler than its bundle of features. A class of some
+    vowels and some consonants is more often an accident of the features than a generalisation.
+    """
+    members = terms.members[:, 1:]
+    named = {
+        mask.tobytes(): 1 + name.count(" ") / 2
+        for name, mask in named_classes(table, most_adjectives=1)
+    }
+    unnamed = np.where(terms.sizes == 1, 1, 1.5 * terms.feature_counts)
+    costs = np.minimum(unnamed, [named.get(each.tobytes(), np.inf) for each in members])
+    if "syllabic" in table.names:
+        vowels = table.values[:, table.index("syllabic")] > 0
+        is_mixed = members[:, vowels].any(axis=1) & members[:, ~vowels].any(axis=1)
+        costs = costs + MIXED * (is_mixed & ~members.all(axis=1))
+    return np.asarray(PER_FEATURE**costs)
+
+
+def _best(terms: Terms, worth: Floats, simplicity: Floats) -> Any:
     """The pair of terms that is worth most for its features; of equals, the shortest bundles."""
-    simplicity = PER_FEATURE ** np.where(terms.sizes == 1, 1, terms.feature_counts)
     by_first = simplicity[:, None] * (terms.members @ worth)
     # No second term can do better than to take just the cells that pay.
     firsts = np.sort(np.argsort(-np.maximum(by_first, 0).sum(axis=1), kind="stable")[:_SHORTLIST])

@@ -273,3 +273,9 @@ def test_onsets_and_codas_are_lists_of_what_may_follow():
     assert text.count("first segment down") == 1
     onsets = text.partition("tier onset: what may follow")[2].partition("tier coda")[0]
     assert ["s", "⋉", "t", "p"] in [line.split()[:4] for line in onsets.splitlines()]
+
+
+def test_an_item_whose_rows_differ_in_label_is_shown_as_mixed():
+    rows = {"form": ["a", "a", "b", "c"], "ok": ["yes", "no", "yes", "no"], "score:m": [1, 1, 2, 0]}
+    table = show(rows, gold="ok", by="form", positive="yes").table()
+    assert table["ok"].to_pylist() == ["yes", "(mixed)", "no"]

@@ -38,17 +38,17 @@ def text_of(sketch, title):
 @pytest.mark.parametrize(
     ("title", "statement"),
     [
-        ("Inventory", "There are 8 consonants."),
+        ("Inventory", "There are symbols for 8 consonants."),
         ("Inventory", "| nasal | m | n | |"),
         ("Inventory", "| close | i y | | ɯ u |"),
-        ("Syllables", "The usual syllable is (C)CV(C),"),
+        ("Syllables", "97% fit CV(C);"),
         ("Onsets", "Words begin with one consonant (100%)."),
-        ("Onsets", "No word begins with n, ɾ."),
+        ("Onsets", "rare or absent in initial onsets: n (0), ɾ (0)."),
         ("Codas", "| n | 7"),
         ("Medial clusters", "| s t |"),
         ("Stress", "main stress falls on the penult in 100%."),
-        ("Long-distance restrictions: vowels", "So they tend to agree in [back]."),
-        ("Long-distance restrictions: vowels", "In all, 0% of the words break one"),
+        ("Long-distance restrictions: vowels", "agree in [back] with the one before."),
+        ("Long-distance restrictions: vowels", "100% of such pairs agree"),
         ("Local bans", "*[+syllabic] [+syllabic]"),
     ],
 )
@@ -58,8 +58,8 @@ def test_it_says_what_is_so(sketch, title, statement):
 
 def test_it_opens_with_its_gist(sketch):
     assert sketch.opening[0] == (
-        "In brief: 8 consonants and 6 vowels; syllables are (C)CV(C); stress is mostly on the "
-        "penult; the vowels tend to agree in [back]."
+        "In brief: the transcription has symbols for 8 consonants and 6 vowels; 97% of syllables "
+        "fit CV(C); stress is mostly on the penult; the vowels tend to agree in [back]."
     )
 
 
@@ -67,24 +67,61 @@ def test_independent_segments_have_no_restriction_at_a_distance():
     draw = random.Random(0)
     syllables = [f"{draw.choice('ptkms')} {draw.choice('aaaeiiou')}" for _ in range(6000)]
     words = [" ".join(syllables[at : at + 4]) for at in range(0, 6000, 4)]
-    assert "No ban was found" in text_of(pt.sketch(words), "Long-distance restrictions")
+    assert "No clear restriction" in text_of(pt.sketch(words), "Long-distance restrictions")
 
 
-def test_each_pipeline_writes_its_sections_table(tmp_path, monkeypatch):
+def drawn(vowels_of, finals=("",), size=1200):
+    """Words of three CV syllables, whose vowels `vowels_of` draws."""
+    draw = random.Random(0)
+    syllables = ([f"{draw.choice('ptkbdɡmnsl')} {v}" for v in vowels_of(draw)] for _ in range(size))
+    return [" ".join([*each, draw.choice(finals)]).strip() for each in syllables]
+
+
+def test_neutral_vowels_are_left_out_of_a_harmony():
+    words = drawn(lambda draw: draw.choices(draw.choice(["aouie", "æøyie"]), k=3))
+    text = text_of(pt.sketch(words), "Long")
+    assert re.findall(r"\*\[.*?\] \[.*?\]", text) == ["*[+back] [-back]", "*[-back] [+back]"]
+    assert set(re.search("too rare to tell: (.*?)\\.", text)[1].split()) == {"i", "e"}
+
+
+def test_two_transcribers_make_no_harmony():
+    words = drawn(lambda draw: draw.choices(draw.choice([["a", "ɑː", "i"], "æei"]), k=3))
+    assert "agree" not in str(pt.sketch(words))
+
+
+def test_final_devoicing_geminates_and_rare_clusters():
+    words = drawn(lambda draw: draw.choices("aiu", k=3), finals="ptkmnsl")
+    clusters = [f"{onset} {word[2:]}" for onset in ("s t", "t r") for word in words[:40]]
+    doubled = [f"a t t {word[2:]}" for word in words[:30]]
+    made = pt.sketch([*words, *clusters, *doubled, "s t r a t"])
+    assert re.search(r"final codas: voiced \w+ \(0\)", text_of(made, "Codas"))
+    assert re.search("Geminates.*: t t \\(30\\)", text_of(made, "Medial"))
+    assert "| s t r | 1 | marginal |" in text_of(made, "Onsets")
+
+
+def test_a_nasal_that_bears_a_tone_is_a_syllable():
+    words = ["b à ŋ̀ b á", "ŋ́ l ā", "k ó k ò"]
+    assert "Of 7 syllables, 100% fit (C)V;" in text_of(pt.sketch(words), "Syllables")
+
+
+def test_a_pipeline_writes_its_sections_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = [f"w{number}\t{form}\t{number + 1}" for number, form in enumerate(invented(400))]
     (tmp_path / "it's.tsv").write_text("\n".join(["spelling\tform\tcount", *rows]), "utf-8")
     made = pt.sketch("it's.tsv")
     printed = re.findall(r"```sh\n(.*?)\n```", made.format("markdown"), re.S)
     assert len(printed) == len(made.sections) == 8
-    # Most begin alike, and that much is run only once.
+    # The other sections' pipelines differ from these only in a --part or a tier.
+    chosen = [
+        at for at, each in enumerate(made.sections) if each.title[:3] in ("Med", "Str", "Lon")
+    ]
     start = made.sections[0].pipeline.partition(" | pt-count")[0]
-    shell(f"{start} > start.tsv", tmp_path)
-    for section, pipeline in zip(made.sections, printed, strict=True):
-        pt.write_table(section.table, "table.tsv")
-        lines = shell(pipeline.replace(start, "cat start.tsv"), tmp_path).out.splitlines()
+    shell(f"{start} > start.tsv", tmp_path)  # most begin alike, and that much is run only once
+    for at in chosen:
+        pt.write_table(made.sections[at].table, "table.tsv")
+        lines = shell(printed[at].replace(start, "cat start.tsv"), tmp_path).out.splitlines()
         table = [line for line in lines if not line.startswith("##")]
-        assert table == (tmp_path / "table.tsv").read_text("utf-8").splitlines(), section.title
+        assert table == (tmp_path / "table.tsv").read_text("utf-8").splitlines()
 
 
 def test_examples_are_words_of_the_dictionary_with_their_spellings():
@@ -115,13 +152,13 @@ def test_what_cannot_be_described_is_refused(words, options, message):
 def test_a_notation_of_ones_own():
     words = [word.replace("ɾ", "RR").replace("ɯ", "W").replace("ˈ ", "") for word in invented()]
     text = text_of(pt.sketch(words, vowels="i e y W a u"), "Onsets")
-    assert "No word begins with RR, n." in text
+    assert "initial onsets: n (0), RR (0)." in text
 
 
 def test_the_umlauts_of_a_spelling_are_front_vowels():
     spelling = str.maketrans({"e": "ä", "y": "ö", "ɯ": "o", "ɾ": "r", "ˈ": None})
     text = text_of(pt.sketch([word.translate(spelling) for word in invented(600)]), "Long")
-    assert "agree in [back]." in text
+    assert "agree in [back]" in text
 
 
 def marked_up():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonotools.evaluation.design import Design
-from phonotools.evaluation.items import groups_of
+from phonotools.evaluation.items import Group, groups_of
 from phonotools.evaluation.metrics import Sample
 from phonotools.evaluation.trials import read_trials
 from phonotools.messages import UsageError
@@ -43,11 +43,19 @@ def judged_items(stream: Stream, design: Design, gold_title: str = "") -> Judged
         {name: _joined([each.samples[name] for each in groups]) for name in trials.models},
         [each.name for each in groups],
         np.repeat(np.arange(len(groups)), [len(each.examples) for each in groups]),
-        [trials.labels.text(row) for row in rows] if trials.labels else None,
+        [label for each in groups for label in _labels(each)] if trials.labels else None,
         trials.names["by"] or trials.names["form"] or "line",
         trials.names["group"],
         gold_title or trials.names["gold"] + ("" if design.subject is None else " (z-score)"),
     )
+
+
+def _labels(group: Group) -> list[str]:
+    """Each item's label, if all its rows have the same."""
+    labels = np.full(len(group.examples), "(mixed)", object)
+    for label, shares in next(iter(group.samples.values())).labels.items():
+        labels[shares == 1] = label
+    return list(labels)
 
 
 def _joined(samples: list[Sample]) -> Sample:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
+from phonotools.phonology.prosody import stress_of, tone_of
 from phonotools.reports.sketch.pipeline import Pipeline
 from phonotools.reports.sketch.wording import (
     Citations,
@@ -38,8 +39,17 @@ def describe(words: Pipeline, tier: str, cite: Citations) -> Section | None:
     blocks: list[Block] = []
     if marked < (1 - STRAYS) * total:
         share = percent(marked, total)
+        # Every word has a stress, so an accent that many lack may write something else.
+        if tier == "stress" and all(tone_of(each) for each in cite.tokens if stress_of(each)):
+            lead = (
+                f"Only {share} of the words have an accent, so it may mark a high tone, or stress "
+                "where that is irregular. In a pattern, 1 is an acute, 2 a grave and 0 neither."
+            )
+            return Section("Accents", [lead, _patterns(rows, cite)], counted.text, counted.result)
         blocks.append(f"Only {share} of the words mark {tier}, and these figures are of those.")
     statement, gist = _stress(rows) if tier == "stress" else _tones(rows)
+    if gist and blocks and tier == "stress":
+        gist = f"where it is marked, {gist}"
     blocks += [statement, _patterns(rows, cite)]
     return Section(tier.capitalize(), blocks, counted.text, counted.result, gist)
 
@@ -60,7 +70,7 @@ def _stress(rows: Sequence[Row]) -> tuple[str, str]:
         return key, ""
     found = joined([f"on {name} in {percent(counts[name], total)}" for name in places])
     is_usual = counts[places[0]] > USUAL * total
-    gist = f"stress is mostly on {places[0]}" if is_usual else "stress has no one usual place"
+    gist = f"stress is mostly on {places[0]}" if is_usual else "the place of stress varies"
     return f"In words of {shortest} syllables or more, main stress falls {found}. {key}", gist
 
 

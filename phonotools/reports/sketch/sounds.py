@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 import pyarrow as pa
 
@@ -23,6 +23,7 @@ from phonotools.reports.sketch.wording import percent, tied
 from phonotools.reports.text.document import Block, Chart, Section
 
 ONCE_IN = 500  # words: a segment that is seen less often than this is rare
+CORE, MOSTLY_CORE = 0.9, 1 / 2  # a long tail of symbols is worth a remark: many will be variants
 MOST_NAMED, MOST_SPELT_OUT = 5, 6
 _SHORT = {
     "bilabial": "bilab.", "labiodental": "labiod.", "postalveolar": "postalv.",
@@ -47,18 +48,26 @@ def inventory(
         labels = {each: f"({each})" if each in rare else each for each in ordered}
         blocks.append(_summary(kind, {each: counts[each] for each in segments}, rare))
         blocks += _chart(labels, notation, rows, columns)
-    if offglides:
-        blocks.append(f"Non-syllabic, as in diphthongs: {', '.join(offglides)}.")
+    if listed := ", ".join(offglides):
+        blocks.append(
+            f"Non-syllabic, as in diphthongs (the bans count them as consonants): {listed}."
+        )
     sizes = plural(len({*consonants} - rare), "consonant"), plural(len({*vowels} - rare), "vowel")
-    return Section("Inventory", blocks, counted.text, counted.result, " and ".join(sizes))
+    gist = f"the transcription has symbols for {' and '.join(sizes)}"
+    gist += ", rare ones aside" * bool(rare)
+    return Section("Inventory", blocks, counted.text, counted.result, gist)
 
 
 def _summary(kind: str, counts: Mapping[str, float], rare: set[str]) -> str:
     common = sorted(set(counts) - rare, key=lambda each: (-counts[each], each))
-    text = f"There {'is' if len(common) == 1 else 'are'} {plural(len(common), kind)}"
+    text = f"There are symbols for {plural(len(common), kind)}"
     if seldom := len(counts) - len(common):
         text += f", and {seldom} more (in parentheses) seen less than once in {ONCE_IN} words"
     total = sum(counts.values())
+    running = accumulate(counts[each] for each in common)
+    core = 1 + sum(so_far < CORE * total for so_far in running)
+    if core < MOSTLY_CORE * len(common):
+        text += f". Just {core} of them make up {CORE:.0%} of the {kind}s in words"
     named = [tied(f"{each} ({percent(counts[each], total)})") for each in common[:MOST_NAMED]]
     return f"{text}. The commonest: {', '.join(named)}." if named else f"{text}."
 

@@ -1,28 +1,39 @@
 """The sections on syllables: their shapes, the edges of words, and the clusters between vowels."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
 import pyarrow as pa
 
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL
+from phonotools.learners.gaps.chance import FEW
 from phonotools.messages import listing, plural
+from phonotools.phonology.features.charts import features_for
+from phonotools.phonology.features.named import named_classes
+from phonotools.phonology.features.table import Features
 from phonotools.reports.sketch.pipeline import Pipeline
 from phonotools.reports.sketch.wording import (
     Citations,
     Row,
+    is_geminate,
     percent,
     shares,
     size_of,
     table_of,
+    tied,
     totals,
     with_counts,
 )
 from phonotools.reports.text.document import Block, Section
 
-USUAL = 0.01  # the template leaves out what fewer syllables than this have
-MOST_SHAPES, MOST_SINGLES, MOST_CLUSTERS, MOST_LISTED = 8, 4, 8, 24
+USUAL, ALWAYS = 0.03, 0.99  # of the syllables: a template's optional and obligatory places
+MUCH_HIATUS = 0.05  # of the joins between syllables
+SELDOM = 1 / 10  # of what their frequency predicts: such consonants avoid an edge
+_AFFRICATE = re.compile("(t [sʃɕʂɬ]|ʈ ʂ|d [zʒʑʐ]|ɖ ʐ|p f)[^ ]*")
+MOST_SHAPES, MOST_SINGLES, MOST_CLUSTERS, MOST_LISTED = 6, 4, 6, 16
 STATUS = "status:gaps"
-_EDGES = {"onset": ("initial", "begin", "with", 0), "coda": ("final", "end", "in", -1)}
+_EDGES = {"onset": ("initial", "begin", "with"), "coda": ("final", "end", "in")}
 
 
 def shapes(words: Pipeline, cite: Citations) -> Section:
@@ -32,13 +43,19 @@ def shapes(words: Pipeline, cite: Citations) -> Section:
     onsets = totals((row["factor"].index("V"), row["observed"]) for row in rows)
     codas = totals((row["factor"][::-1].index("V"), row["observed"]) for row in rows)
     nuclei = totals((row["factor"].count("V") - 1, row["observed"]) for row in rows)
-    template = "".join([*_slots(onsets, "C")[::-1], "V", *_slots(nuclei, "V"), *_slots(codas, "C")])
+    before, within, after = _slots(onsets, "C"), _slots(nuclei, "V"), _slots(codas, "C")
+    template = "".join([*before[::-1], "V", *within, *after])
+    pattern = re.sub(r"\((.)\)", r"\1?", template)
+    fitting = sum(row["observed"] for row in rows if re.fullmatch(pattern, row["factor"]))
+    gist = f"{percent(fitting, total)} of syllables fit {template}"
     summary = (
-        f"The usual syllable is {template}, leaving aside what under {USUAL:.0%} of them have. "
-        f"Of {plural(total, 'syllable')} ({total / len(words.result):.1f} to a word), "
+        f"Of {plural(total, 'syllable')}, {percent(fitting, total)} fit {template}; "
         f"{percent(total - onsets.get(0, 0), total)} have an onset and "
-        f"{percent(total - codas.get(0, 0), total)} a coda."
+        f"{percent(total - codas.get(0, 0), total)} a coda. Where a transcription does not divide "
+        "a word, a syllable takes the longest onset that words commonly begin with."
     )
+    if any(map(is_geminate, words.segments("consonants"))):
+        summary += " A long consonant counts only as a coda, though it may begin the next syllable."
     lines = [
         {
             "shape": row["factor"],
@@ -48,10 +65,25 @@ def shapes(words: Pipeline, cite: Citations) -> Section:
         }
         for row in rows[:MOST_SHAPES]
     ]
-    blocks: list[Block] = [summary, pa.Table.from_pylist(lines)]
+    blocks: list[Block] = [summary, _hiatus(words), pa.Table.from_pylist(lines)]
     if rest := rows[MOST_SHAPES:]:
         blocks.append(f"Also: {with_counts(rest, 'observed', MOST_SHAPES)}.")
-    return Section("Syllables", blocks, counted.text, counted.result, f"syllables are {template}")
+    return Section("Syllables", blocks, counted.text, counted.result, gist)
+
+
+def _hiatus(words: Pipeline) -> str:
+    """A warning, if it matters that vowels in a row were taken for two syllables."""
+    rows = words.count(part="medial").result.to_pylist()
+    total = sum(row["observed"] for row in rows)
+    meeting = sum(row["observed"] for row in rows if not row["factor"])
+    if meeting <= MUCH_HIATUS * total:
+        return ""
+    return (
+        f"At {percent(meeting, total)} of the joins between syllables, two vowels meet, and "
+        "nothing in the transcription ties them. If they are long vowels or diphthongs, there are "
+        "fewer syllables than this, and fewer with no onset; to count them so, pass the words "
+        f"through {tied('pt-syllabify --diphthongs all')}."
+    )
 
 
 def _slots(sizes: dict[int, float], symbol: str) -> list[str]:
@@ -59,12 +91,12 @@ def _slots(sizes: dict[int, float], symbol: str) -> list[str]:
     total = sum(sizes.values())
     places = range(1, max(sizes) + 1)
     filled = [sum(sizes[size] for size in sizes if size >= place) / total for place in places]
-    return [symbol if share > 1 - USUAL else f"({symbol})" for share in filled if share >= USUAL]
+    return [symbol if share > ALWAYS else f"({symbol})" for share in filled if share >= USUAL]
 
 
 def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citations) -> Section:
     """Onsets or codas. The grammar judges those at the edge of a word, which need no guess."""
-    edge, verb, preposition, outermost = _EDGES[part]
+    edge, verb, preposition = _EDGES[part]
     judged = words.count(part=part)
     if any(row["factor"] and row[edge] for row in judged.result.to_pylist()):
         judged = judged.judged_by(words.tier(part).learn(), form="factor")
@@ -73,18 +105,53 @@ def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citatio
     blocks: list[Block] = [f"Words {verb} {preposition} {_sizes(at_edge, edge, 'a vowel')}."]
     filled = [row for row in at_edge if row["factor"]]
     blocks += _inventory(filled, edge, (f"{edge} {part}", "words"), cite)
-    seen = {row["factor"].split()[outermost] for row in filled}
-    if 0 < len(missing := [each for each in consonants if each not in seen]) < len(seen):
-        blocks.append(f"No word {verb}s {preposition} {listing(missing, MOST_LISTED, ', ')}.")
+    untied = [tied(row["factor"]) for row in filled if _AFFRICATE.fullmatch(row["factor"])]
+    if untied and part == "onset":
+        blocks.append(f"Counted as clusters, but perhaps affricates: {listing(untied, 3, ', ')}.")
+    seen = totals((each, row[edge]) for row in filled for each in set(row["factor"].split()))
+    table = features_for(consonants, words.notation.get("features"))
+    usual = [each for each in cite.by_frequency if seen.get(each, 0) >= FEW]
+    avoided = _avoided(seen, {each: cite.tokens[each] for each in consonants}, table)
+    is_closed = sum(seen[each] for each in usual) > ALWAYS * sum(seen.values())
+    if avoided and is_closed and 3 * len(usual) < len(consonants):
+        blocks.append(
+            f"The {edge} {part}s seldom have any consonant but {listing(usual, MOST_LISTED, ', ')}."
+        )
+    elif avoided:
+        listed = listing([tied(f"{name} ({n:,.0f})") for name, n in avoided], MOST_LISTED, ", ")
+        blocks.append(f"For their frequency, these are rare or absent in {edge} {part}s: {listed}.")
     inside = [
         row
         for row in _commonest_first(rows, "inside")
-        if row["factor"] and row["inside"] > row[edge] and (not row[edge] or row[STATUS] != LICIT)
+        if row["factor"] and row["inside"] >= FEW > row[edge] and not is_geminate(row["factor"])
     ]
     if inside:
         listed = with_counts(inside, "inside", MOST_LISTED // 2)
-        blocks.append(f"{part.capitalize()}s that are mostly or only inside words: {listed}.")
+        blocks.append(f"Mostly or only inside words, as they are divided here: {listed}.")
     return Section(f"{part.capitalize()}s", blocks, judged.text, judged.result)
+
+
+def _avoided(
+    seen: Mapping[str, float], tokens: Mapping[str, int], table: Features
+) -> list[tuple[str, float]]:
+    """The classes, and then the other consonants, that are far rarer at an edge than elsewhere."""
+    consonants, frequencies = list(tokens), np.array(list(tokens.values()))
+    observed = np.array([seen.get(each, 0) for each in consonants])
+    due = observed.sum() * frequencies / max(frequencies.sum(), 1)
+    left = (due >= FEW) & (observed < SELDOM * due)
+    is_usual = (observed >= FEW) & (observed > 3 * SELDOM * due)
+    found = []
+    classes = {
+        name: np.isin(consonants, np.array(table.segments)[members])
+        for name, members in named_classes(table, most_adjectives=1)
+        if not name.startswith(("dorsal ", "coronal ", "labial "))  # like the dorsal coronals
+    }
+    for name, members in sorted(classes.items(), key=lambda each: -due[each[1]].sum()):
+        is_rare = observed[members].sum() < SELDOM * due[members].sum()
+        if is_rare and (members & left).sum() > 2 and not (members & is_usual).any():
+            found.append((name, observed[members].sum()))
+            left &= ~members
+    return found + [(consonants[at], observed[at]) for at in np.argsort(-due) if left[at]]
 
 
 def medials(words: Pipeline, cite: Citations) -> Section:
@@ -96,9 +163,14 @@ def medials(words: Pipeline, cite: Citations) -> Section:
     blocks: list[Block] = ["No word has two syllables."]
     if rows:
         lead = f"Between two vowels there is {_sizes(rows, 'observed', 'no consonant')}."
-        if any(not row["factor"] for row in rows):
-            lead += " Adjacent vowels count as two syllables unless the transcription joins them."
-        clusters = [row for row in rows if size_of(row) > 1]
+        if geminates := [row for row in rows if is_geminate(row["factor"])]:
+            share = percent(*(sum(row["observed"] for row in each) for each in (geminates, rows)))
+            lead += (
+                f" Geminates, written long or double, are {share} of the whole: "
+                f"{with_counts(geminates, 'observed', MOST_LISTED // 2)}; "
+                f"as in {cite(geminates[0]['examples'])}."
+            )
+        clusters = [row for row in rows if size_of(row) > 1 and not is_geminate(row["factor"])]
         blocks = [lead, *_inventory(clusters, "observed", ("cluster", "times"), cite)]
     return Section("Medial clusters", blocks, judged.text, judged.result)
 
@@ -117,6 +189,11 @@ def _inventory(
     rows: Sequence[Row], column: str, headings: tuple[str, str], cite: Citations
 ) -> Iterator[Block]:
     """A table of the commonest consonants and clusters, and then the others by their status."""
+    # The grammar judges pairs, so it may pass a long cluster that is hardly ever seen.
+    rows = [
+        row | {STATUS: MARGINAL} if row[STATUS] == LICIT and row[column] < FEW else row
+        for row in rows
+    ]
     singles = [row for row in rows if size_of(row) == 1]
     clusters = [row for row in rows if size_of(row) > 1]
     # Where clusters are mere accidents, single consonants have the table to themselves.

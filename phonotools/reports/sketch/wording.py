@@ -21,12 +21,13 @@ class Citations:
     def __init__(self, words: pa.Table) -> None:
         forms, at = Corpus.of(words["form"]), spelling_column(words.column_names)
         spellings = None if at is None else texts(words[at])
-        self.best_first = best_first(forms, forms.counts, spellings)
-        order = np.argsort(-np.bincount(forms.values), kind="stable")
-        self.by_frequency = [forms.segments[code] for code in order]
-        worst_first = self.best_first[::-1]
+        worst_first = best_first(forms, forms.counts, spellings)[::-1]
+        self.tokens = dict(zip(forms.segments, np.bincount(forms.values).tolist(), strict=True))
+        self.by_frequency = sorted(self.tokens, key=lambda each: -self.tokens[each])
         cited = (forms.strings if spellings is None else spellings).take(worst_first).to_pylist()
-        self.spellings = dict(zip(forms.strings.take(worst_first).to_pylist(), cited, strict=True))
+        ranked = forms.strings.take(worst_first).to_pylist()
+        self.spellings = dict(zip(ranked, cited, strict=True))
+        self.merit = {form: place for place, form in enumerate(ranked)}
         # The letters of ARPABET would run together; those of the IPA do not.
         digraphs = [each for each in forms.segments if len(each) > 1 and each.isascii()]
         self.space = TIE if 4 * len(digraphs) > len(forms.segments) else ""
@@ -38,6 +39,20 @@ class Citations:
             spelling, sounds = self.spellings.get(form, form), form.replace(" ", self.space)
             cited.append(f"/{sounds}/" if spelling in (form, "") else f"{spelling}{TIE}/{sounds}/")
         return ", ".join(cited)
+
+    def best(self, examples: str) -> str:
+        """The best of the examples of several factors."""
+        return self(max(examples.split(SEPARATOR), key=lambda form: self.merit.get(form, -1)))
+
+
+def is_geminate(consonants: str) -> bool:
+    """Like `k k` or `nː`, or `t t͡s` and `k kʰ`, whose first half is only the closure."""
+    match consonants.split():
+        case [only]:
+            return only.endswith(("ː", ":"))
+        case [first, second]:
+            return first == second or (second.startswith(first) and not second.isascii())
+    return False
 
 
 def tied(text: str) -> str:

@@ -2,12 +2,15 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
+from phonotools.learners.gaps.chance import FEW
 from phonotools.messages import DataError, UsageError, log, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.articulation import HEIGHTS, articulation
@@ -97,6 +100,8 @@ def sketch(
 
 def _sections(marked: Pipeline) -> list[Section]:
     prosodic = sorted(written_prosody(Corpus.of(marked.result["form"])))
+    if prosodic == ["tone"] and (renaming := _syllabic_nasals(marked)):
+        marked = marked.reread(rename=renaming)
     words = marked.reread(strip="stress,tone") if prosodic else marked
     consonants, vowels = (words.segments(each) for each in ("consonants", "vowels"))
     if not vowels:
@@ -119,17 +124,27 @@ def _sections(marked: Pipeline) -> list[Section]:
     ]
 
 
+def _syllabic_nasals(words: Pipeline) -> str:
+    """A --map that marks as syllabic the nasals that bear a level tone, such as Yoruba's ŋ̀."""
+    pairs = ((each, normalize("NFD", each)) for each in Corpus.of(words.result["form"]).segments)
+    return ",".join(
+        f"{each}={spelt[0]}\u0329{spelt[1]}"
+        for each, spelt in pairs
+        if re.fullmatch("[mɱnɲŋ][\u0300\u0301\u0304]", spelt)
+    )
+
+
 def _opening(size: int, is_named: bool, sections: Sequence[Section]) -> Iterator[str]:
     yield f"In brief: {'; '.join(section.gist for section in sections if section.gist)}."
     yield (
         f"This describes {plural(size, 'word')} as they are transcribed, with any allophones, "
-        "loans and names. A sequence is illicit if it is rarer than chance can explain, marginal "
-        "if there is too little to judge by, and otherwise licit. Each section ends with the "
-        "commands that give its full table."
-        + ("" if is_named else f" They call the input {UNNAMED}.")
+        "transcribers' variants, loans and names, so its symbols need not be phonemes. A sequence "
+        "is illicit if it is rarer than chance can explain, marginal if it or a part of it is seen "
+        f"under {FEW} times, and otherwise licit. Each section ends with the commands that give "
+        "its full table." + ("" if is_named else f" They call the input {UNNAMED}.")
     )
-    if {"Stress", "Tone"}.isdisjoint(section.title for section in sections):
-        yield "The transcriptions mark neither stress nor tone, so nothing is said of them."
+    if {"Stress", "Tone", "Accents"}.isdisjoint(section.title for section in sections):
+        yield "Few or none of the words mark stress or tone, so nothing is said of them."
     if size < FEW_WORDS:
         yield (
             "These are too few words to tell most gaps from accidents. What is listed here "

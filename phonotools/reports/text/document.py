@@ -34,6 +34,7 @@ tbody tr:nth-child(even) { background: var(--shade); }
 .chart tbody tr { background: none; }
 pre { font-size: 0.72em; white-space: pre-wrap; padding: 0.6em 0.9em; background: var(--shade);
   border-left: 3px solid var(--rule); }
+summary { font: 0.75em sans-serif; color: var(--ink); cursor: pointer; }
 @media print { body { font-size: 10pt; } }
 """
 _LATEX_START = r"""\documentclass{article}
@@ -127,20 +128,22 @@ def _command(pipeline: str, style: Style) -> str:
         return "\n".join([f"{fence}sh", *lines, fence])
     escaped = [escape(line, style) for line in lines]
     if style == "html":
-        return "<pre><code>" + "\n".join(escaped) + "</code></pre>"
+        code = "\n".join(escaped)
+        return f"<details><summary>The full table</summary><pre><code>{code}</code></pre></details>"
     return "{\\footnotesize\\ttfamily " + "\\\\\n".join(escaped) + "\\par}"
 
 
 def _folded(pipeline: str) -> Iterator[str]:
     """Lines that a shell reads as one: each but the last ends in a bar or a backslash."""
     line, *pieces = re.split(r" (?=\| pt-|<\(pt-)", pipeline)
+    indent = "  "
     for piece in pieces:
         if piece.startswith("<("):
             yield f"{line} \\"
-            line = f"  {piece}"
+            line, indent = f"  {piece}", "    "
         elif len(line) + len(piece) > WIDTH - 8:
             yield f"{line} |"
-            line = f"  {piece.removeprefix('| ')}"
+            line = indent + piece.removeprefix("| ")
         else:
             line += f" {piece}"
     yield line

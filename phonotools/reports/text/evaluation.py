@@ -55,7 +55,7 @@ def _wide(rows: list[Row], marks: dict[str, str]) -> list[dict[str, str]]:
 
 def _settings(rows: list[Row]) -> list[str]:
     """The settings of the whole run on one line, and then those that only some models have."""
-    parts = [(row, row["settings"].split(SEPARATOR)) for row in rows]
+    parts = [(row, [*filter(None, row["settings"].split(SEPARATOR))]) for row in rows]
     of_models = [set(each) for row, each in parts if row["kind"] == "model"] or [set()]
     particular = set.union(*of_models) - set.intersection(*of_models)
     owners: dict[str, dict[str, None]] = {}
