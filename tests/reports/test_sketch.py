@@ -177,3 +177,11 @@ def test_the_page_needs_no_other_file_and_keeps_text_as_text(tmp_path):
 def test_the_latex_compiles(sh, tmp_path):
     marked_up().write(tmp_path / "sketch.tex")
     assert "Output written" in sh("lualatex -halt-on-error sketch.tex").out
+
+
+def test_sibilant_harmony_is_named():
+    draw, words = random.Random(0), []
+    for _ in range(2000):
+        consonants = draw.choices([*draw.choice(["sz", "ʃʒ"]), *"ptkmnl"], k=4)
+        words.append(" ".join(f"{each} {draw.choice('aiu')}" for each in consonants))
+    assert "agree in [anterior]" in pt.sketch(words).opening[0]

@@ -19,6 +19,7 @@ BOUND = 4 / 5
 # The share of a tier's pairs that take part. Vowels may be neutral, but a tier of consonants was
 # found as a whole, and some part of it would agree in something by luck.
 LEAST_SHARE = {True: 1 / 5, False: 9 / 10}
+LEAST_CLASHES = 1 / 15  # of the pairs would disagree by chance, or agreement is no news
 COMMON = 1 / 20  # of the vowels on one side
 MOSTLY, NEARLY_ALL = 1 / 2, 2 / 3  # of the clashes are banned, in a first harmony and in a second
 
@@ -88,7 +89,7 @@ def _is_clear(harmony: Harmony, observed: Floats, expected: Floats, vocalic: boo
     alike = taking_part & ~harmony.clashes & ~np.eye(len(inside), dtype=bool)
     if observed[taking_part].sum() <= LEAST_SHARE[vocalic] * observed.sum():
         return False
-    if (due := expected[harmony.clashes].sum()) < FEW:
+    if (due := expected[harmony.clashes].sum()) < max(FEW, LEAST_CLASHES * expected.sum()):
         return False
     usual = observed[alike].sum() / expected[alike].sum() if expected[alike].sum() > FEW else 1
     return bool(observed[harmony.clashes].sum() / due < CLEAR * min(usual, 1))
@@ -101,6 +102,8 @@ def _candidates(
     # Long and nasal vowels go with their plain fellows, unless nasality is the question.
     kinds = list(zip(map(bare, table.segments), values, strict=True))
     kind = np.array([kinds.index(each) for each in kinds])
+    # One consonant on a side does not show which feature matters, short of sibilant harmony.
+    fewest = 1 if feature == "anterior" and _are_sibilants(table) else 2
     heights = {"": np.ones(len(kind), bool)}
     if feature == "round" and "high" in table.names:
         is_high = table.values[:, table.index("high")] > 0
@@ -109,8 +112,15 @@ def _candidates(
         whole = Harmony(feature, values > 0, values <= 0, targets, height)
         harmony = _without_neutrals(whole, observed, allowed, kind)
         sides = (observed.sum(axis=1) * side for side in (harmony.plus, harmony.minus))
-        if all(_is_varied(side, table) if vocalic else side.any() for side in sides):
+        if all(
+            _is_varied(side, table) if vocalic else np.count_nonzero(side) >= fewest
+            for side in sides
+        ):
             yield harmony
+
+
+def _are_sibilants(table: Features) -> bool:
+    return "strident" in table.names and bool((table.values[:, table.index("strident")] > 0).all())
 
 
 def _is_varied(counts: Floats, table: Features) -> bool:

@@ -131,7 +131,10 @@ def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
     inner = np.s_[: -len(_EDGES), : -len(_EDGES)]
     vocalic = set(pairs.features.segments) <= set(words.segments("vowels"))
     banned = pairs.status[inner] == ILLICIT
-    found = list(harmonies(pairs.observed[inner], banned, pairs.features, vocalic))
+    found: list[Harmony] = []
+    # Among only some vowels, such as e o ɛ ɔ, agreement may be each transcriber's with themselves.
+    if spec == "vowels" or not vocalic:
+        found = list(harmonies(pairs.observed[inner], banned, pairs.features, vocalic))
     bans = [ban for harmony in found for ban in _as_bans(harmony)]
     for ban in pairs.bans:
         due = pairs.expected * ban.cells
