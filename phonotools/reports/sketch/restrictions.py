@@ -150,7 +150,7 @@ def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
         " So are symbols that belong to different dialects or transcribers."
     )
     blocks += pairs.blocks(bans[:MOST_CONSTRAINTS])
-    gist = _gist(bans[0], pairs, members)
+    gist = _gist(bans[0], pairs, members) if vocalic else ""
     if found:
         gist = f"{members} tend to agree in {joined([f'[{each.feature}]' for each in found])}"
     title = f"Long-distance restrictions: {pairs.name}"
