@@ -82,7 +82,8 @@ def read_workbook(source: Source) -> Iterator[Rows]:
         names = [
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start]
+        visible = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = [sheet for sheet in visible if sheet.start]
     except CalamineError:
         message = "holds binary data that is no workbook; unpack it, or save it as TSV"
         raise DataError(message, source.name) from None
