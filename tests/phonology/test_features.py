@@ -102,9 +102,12 @@ def features_in(text, tmp_path):
         "seg,syll,voice,notes\np,-,-\na,+,+,as in father\n",
         ",p,a\nsyll,-,+\nexample,pin,father\nvoice,-,+\n",
         "ID,Language,Phoneme,syll,voice\n7,x,p,-,-\n7,x,a,+,+\n8,y,p,-,-\n",
+        "syll,example,sound,voice\n-,spin,p,-\n+,father,a,+\n",
+        "syll,,voice\n-,p,-\n+,a,+\n",
+        "syll,voice,\n-,-,p\n+,+,a\n",
     ],
 )
-def test_notes_are_no_features(text, tmp_path):
+def test_notes_are_no_features_and_columns_come_in_any_order(text, tmp_path):
     read = features_in(text, tmp_path)
     assert (read.segments, read.names) == (("p", "a"), ("syll", "voice"))
     assert read.values.tolist() == [[-1, -1], [1, 1]]

@@ -57,7 +57,8 @@ def _grid(rows: list[tuple[int, list[str]]], source: str) -> _Grid:
         raise DataError("the first row holds values; add a row that names them", line=header_line)
     if header[0].strip() and all(len(cells) == len(header) + 1 for _, cells in body):
         header = ["", *header]  # R writes no corner cell
-    while not header[-1].strip():
+    is_reordered = all(cells[0].strip() in _VALUES for _, cells in body)  # the corner may be last
+    while not header[-1].strip() and not (is_reordered and header.count("") == 1):
         header.pop()
     width = len(header)
     cells = np.full((len(rows), width), None, object)
@@ -77,8 +78,7 @@ def _grid(rows: list[tuple[int, list[str]]], source: str) -> _Grid:
 
 def _features(grid: _Grid, source: str) -> Features:
     header, body = grid.cells[0], grid.cells[1:]
-    named = (i for i, each in enumerate(header) if each.casefold() in _SEGMENT_HEADINGS)
-    labels = next(named, 0)
+    labels = _segment_column(header, body)
     others = [i for i in range(len(header)) if i != labels]
     columns = [i for i in others if not _is_notes(body[:, i])] or others
     if notes := [header[i] for i in others if i not in columns]:
@@ -107,6 +107,17 @@ def _features(grid: _Grid, source: str) -> Features:
         if rows.setdefault(segment, values) != values:
             raise DataError(f"the segment {segment} stands twice; keep one")
     return Features(tuple(rows), tuple(names), np.array(list(rows.values()), np.int8), source)
+
+
+def _segment_column(header: NDArray[np.object_], body: NDArray[np.object_]) -> int:
+    """The one so headed, or the first; if that holds values, the one most like segments."""
+    for index, heading in enumerate(header):
+        if heading.casefold() in _SEGMENT_HEADINGS:
+            return index
+    texts = [i for i, column in enumerate(body.T) if _is_notes(column) and None not in column]
+    if _is_notes(body[:, 0]) or not texts:
+        return 0
+    return max(texts, key=lambda i: len(set(body[:, i])) * _segment_likeness(body[:, i]))
 
 
 def _label(cell: str) -> str:
