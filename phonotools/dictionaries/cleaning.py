@@ -16,7 +16,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import ipa
 from phonotools.phonology.features.charts import features_for
 from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
-from phonotools.phonology.prosody import with_stress_apart
+from phonotools.phonology.prosody import with_marks_apart
 from phonotools.phonology.words import with_forms
 from phonotools.streams.arrays import Ints, Mask, distinct, first_rows
 from phonotools.streams.columns import texts, with_column
@@ -48,7 +48,7 @@ def tidied(words: Stream, rewriter: Rewriter, spelt: int | None) -> Stream:
     with whole.locating():
         raw = Corpus.of(whole.table["form"])
         visible = raw.substitute([without_invisibles(each).split() for each in raw.segments])
-        mended = with_stress_apart(Corpus.of(with_diacritics_attached(visible.strings)))
+        mended = with_marks_apart(Corpus.of(with_diacritics_attached(visible.strings)))
         forms = with_ties(mended, spellings)
         stripped = rewriter.stripped(Corpus.of(forms).check_limits())
     rewriter.tidy = tidy_spellings(stripped, spellings)

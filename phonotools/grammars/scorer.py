@@ -17,7 +17,7 @@ from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
-from phonotools.phonology.prosody import stress_of, tone_of, with_stress_apart
+from phonotools.phonology.prosody import stress_of, tone_of, with_marks_apart
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Mask
@@ -58,7 +58,7 @@ class Scorer:
             )
 
     def __call__(self, corpus: Corpus, explain: bool = False) -> Verdicts:
-        corpus = with_stress_apart(corpus, kept=self.grammar.inventory or self._named())
+        corpus = with_marks_apart(corpus, kept=self.grammar.inventory or self._named())
         with blaming(f"grammar {self.name}"):
             rules = self._rules_for(corpus)
         grammar = rules.grammar
@@ -167,10 +167,11 @@ class Scorer:
                 symbols = tier.rewrite(corpus)
                 novel = set(symbols.used_segments()).difference(tier.members)
                 if novel and self.grammar.is_complete:
-                    culprits.append(
-                        self._refuse(symbols, symbols.tokens_in(novel), {*tier.members})
-                    )
-                tier = tier.showing(novel)
+                    strange = symbols.tokens_in(novel)
+                    culprits.append(self._refuse(symbols, strange, set(tier.members)))
+                    tier = replace(tier, skipped=tuple(sorted(novel)))
+                else:
+                    tier = tier.showing(novel)
             tiers.append(tier)
         if tuple(tiers) != rules.grammar.tiers:
             rules = replace(rules.grammar, tiers=tuple(tiers)).rules()

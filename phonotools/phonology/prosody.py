@@ -47,15 +47,18 @@ def bare(vowel: str) -> str:
     return re.sub("[:ːˑ\u0303]", "", unicodedata.normalize("NFD", without_prosody(vowel)))
 
 
-def with_stress_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
-    """Split `ˈp` into a stress mark and a `p`, unless it is among the `kept` segments.
+def with_marks_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
+    """Split `ˈp` and `n.` into a mark and a sound, unless they are among the `kept` segments.
 
     `ˈa` is a stressed vowel, like ARPABET's AA1, and stays whole.
     """
-    stuck = {each for each in words.segments if _has_stuck_stress(each) and each not in kept}
+    stuck = {each: _marks_apart(each) for each in words.segments if each not in kept}
+    stuck = {each: parts for each, parts in stuck.items() if len(parts) > 1}
+    if _dots_are_diacritics(words, [each for each in stuck if "." in each]):
+        stuck = {each: parts for each, parts in stuck.items() if "." not in each}
     if not stuck:
         return words
-    return words.substitute([[s[0], s[1:]] if s in stuck else [s] for s in words.segments])
+    return words.substitute([stuck.get(each, [each]) for each in words.segments])
 
 
 def stress_of(token: str) -> str:
@@ -231,10 +234,25 @@ def _unambiguous(words: Corpus, nuclear: Mask) -> Corpus:
     return replace(words, segments=tuple(spellings))
 
 
-def _has_stuck_stress(token: str) -> bool:
-    if token[0] not in ipa.STRESS_MARKS:
+def _marks_apart(token: str) -> list[str]:
+    if token[0] not in ipa.STRESS_MARKS and "." not in token:
+        return [token]
+    sound = token.strip(".")
+    syllabic = (ipa.features_of(sound) or arpabet.features_of(sound) or {}).get("syllabic")
+    if not syllabic:
+        return [token]
+    parts = [sound[0], sound[1:]] if sound[0] in ipa.STRESS_MARKS and syllabic < 0 else [sound]
+    return ["."] * token.startswith(".") + parts + ["."] * token.endswith(".")
+
+
+def _dots_are_diacritics(words: Corpus, dotted: Collection[str]) -> bool:
+    """Some notations write a retroflex as `t.`. Unlike a boundary, that begins or ends words."""
+    consonants = [each for each in dotted if each.strip(".").lower() in set("tdnszlr")]
+    if not dotted or len(consonants) < len(dotted) / 2:
         return False
-    return (ipa.features_of(token[1:]) or {}).get("syllabic") == -1
+    is_first = words.positions == 0
+    is_at_edge = is_first | np.roll(is_first, -1)
+    return bool(is_at_edge[words.tokens_in(consonants)].any())
 
 
 def _leading_stress(token: str) -> str:

@@ -21,7 +21,7 @@ from phonotools.phonology.header import (
     looks_segmented,
     looks_unsegmented,
 )
-from phonotools.phonology.prosody import with_stress_apart
+from phonotools.phonology.prosody import with_marks_apart
 from phonotools.streams.arrays import Floats, plain
 from phonotools.streams.cells import FIRST_ROWS
 from phonotools.streams.columns import (
@@ -162,9 +162,10 @@ def map_words(
 ) -> Stream:
     """Change each batch of `as_words`, given its forms encoded; `form` itself is tidied.
 
-    Unless the words are wanted `as_written`, `ˈp` becomes a stress mark and a `p`.
+    Unless the words are wanted `as_written`, `ˈp` and `n.` each become a mark and a sound.
     """
     seen: set[str] = set()
+    whole: set[str] = set()  # what one batch leaves whole, so do the later ones
     warned = False
 
     def changed(table: pa.Table) -> pa.Table:
@@ -176,7 +177,8 @@ def map_words(
         if (stray := _stray_row(corpus, new)) and not warned:
             warn(f"{words.source}: '{shorten(stray)}' is read as a word; split or delete it if not")
             warned = True
-        corpus = corpus if as_written else with_stress_apart(corpus)
+        corpus = corpus if as_written else with_marks_apart(corpus, kept=whole)
+        whole.update(corpus.segments)
         return change(with_forms(table, corpus.strings), corpus)
 
     return words.map(changed)

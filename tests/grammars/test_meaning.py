@@ -234,6 +234,8 @@ def test_a_new_contour_of_known_tones_is_an_unknown_symbol():
     with pytest.raises(pt.DataError, match="does not know ˥˩"):
         add_scores(words, grammar).collect()
     assert pt.score(words, grammar, unknown="reject")["score:attested"].to_pylist() == [1, 0]
+    words = ["m a ˥ m a ˥ ˩ m a ˩", "m a ˩ m a ˥ ˩ m a ˥"]
+    assert pt.score(words, grammar, unknown="skip")["score:attested"].to_pylist() == [1, 0]
 
 
 def test_words_are_generated_through_a_tier_that_rewrites_each_segment():

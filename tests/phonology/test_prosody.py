@@ -44,6 +44,19 @@ def test_a_stress_mark_on_a_consonant_hides_no_cluster(tmp_path):
     assert pt.score(["a n ˈp a", "a ˈp a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
 
 
+def test_a_dot_on_a_segment_hides_no_cluster(tmp_path):
+    assert tier("a n. p a / a n .ˈp a. t a", "all") == "a n p a / a n p a t a"
+    assert pt.syllabify(["a s t. r a"])["syllables"].to_pylist() == ["a s t . r a"]
+    (tmp_path / "g").write_text("factor\tstatus\nn p\tillicit\n")
+    assert pt.score(["a n. p a", "a n. t a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
+
+
+def test_a_dot_that_writes_a_retroflex_stays():
+    grammar = pt.learn(["t. a n. a", "t a n a"], "attested")
+    assert grammar.inventory == ("a", "n", "n.", "t", "t.")
+    assert pt.score(["t a n. a"], grammar)["score:attested"].to_pylist() == [1]
+
+
 def test_a_grammar_that_names_a_stressed_consonant_sees_it(tmp_path):
     (tmp_path / "g").write_text("factor\tstatus\nn ˈp\tillicit\n")
     assert pt.score(["a n ˈp a", "a n p a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]

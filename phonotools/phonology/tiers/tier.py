@@ -41,6 +41,7 @@ class Tier:
     vowels: tuple[str, ...] = ()
     diphthongs: tuple[Pair, ...] = ()
     rewriting: tuple[Pair, ...] = ()  # (segment, symbol)
+    skipped: tuple[str, ...] = ()  # symbols that are no members, but are left out and not refused
 
     @property
     def rewrites(self) -> bool:
@@ -97,7 +98,7 @@ class Tier:
         """The words on this tier, coded by its members."""
         if self.rewrites:
             corpus = self.rewrite(corpus)
-            if strange := set(corpus.used_segments()).difference(self.members):
+            if strange := set(corpus.used_segments()).difference(self.members, self.skipped):
                 raise DataError(
                     f"the tier {self.name} has no symbol {listing(sorted(strange))}; "
                     "write that syllable as the grammar's own words do",
