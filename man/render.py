@@ -25,7 +25,7 @@ def render(source: Path) -> bytes:
     tree.insert(2, nodes.docinfo("", *(_field(*each) for each in fields.items())))
     roff = publish_from_doctree(tree, writer="manpage", settings_overrides=SETTINGS)
     # Hyphenation would break up options, and rules between rows would double a table's length.
-    roff = roff.replace(b"\n.SH ", b"\n.nh\n.ad l\n.SH ", 1)
+    roff = roff.replace(b"\n.SH ", b"\n.nr HY 0\n.nh\n.ad l\n.SH ", 1)
     return re.sub(rb"(?s)\n\.TS\n.*?\n\.TE\n", _plain_table, roff)
 
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import suppress
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -29,7 +30,13 @@ _SHARED = {
 }
 
 
-class _PlainHelp(TyperCommand):
+class _PlainCommand(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        parameters = super().get_params(ctx)
+        for each in parameters:
+            vars(each)["get_runtime_param"] = partial(_WithoutPydantic, each)
+        return parameters
+
     def get_help(self, ctx: Any) -> str:
         """Every argument is text, so its type says nothing; and braces are our lists' syntax."""
         text = re.sub(r"\{([A-Z]+)\}", r"\1", super().get_help(ctx))
@@ -59,7 +66,7 @@ class Command:
         self.app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
         self.app.command(
             self.name,
-            cls=_PlainHelp,
+            cls=_PlainCommand,
             help=inspect.getdoc(function),
             # The example comes last, where it stays on the screen.
             epilog=f"\b\n{inspect.cleandoc(example)}\n\nSee: man {self.name}",
@@ -70,7 +77,9 @@ class Command:
         _prepare_process(self.name)
         command = typer.main.get_command(self.app)
         try:
-            sys.exit(command.main(prog_name=self.name, standalone_mode=False))
+            status = command.main(prog_name=self.name, standalone_mode=False)
+            gc.freeze()  # or else Python would go through every imported object as it exits
+            sys.exit(status)
         except typer.TyperException as error:
             message = getattr(error, "format_message", error.__str__)().rstrip(".")
             self._fail(f"{message}; see {self.name} --help", 2)
@@ -145,6 +154,25 @@ class _WithoutPandas:
     def find_spec(self, name: str, *_: object, **__: object) -> None:
         if name == "pandas":
             raise ModuleNotFoundError(name)
+
+
+class _WithoutPydantic:
+    """typer would spend a fifth of a short run importing pydantic, only to check that text is text.
+
+    This stands in for its checker, by a hook that typer does not document. Should the hook go,
+    this is never called.
+    """
+
+    def __init__(self, parameter: Any) -> None:
+        self.parameter = parameter
+
+    def coerce(self, value: Any, **context: Any) -> Any:
+        wanted = self.parameter.type_descriptor.annotation
+        if value is None or (isinstance(value, str) and wanted is str):
+            return value
+        if wanted == list[str]:
+            return list(value)
+        return type(self.parameter).get_runtime_param(self.parameter).coerce(value, **context)
 
 
 def _prepare_process(name: str) -> None:
