@@ -182,6 +182,15 @@ def test_vowels_that_are_merely_rare_after_others_are_no_harmony():
 def test_geminates_do_not_pass_for_consonant_harmony():
     words = chains([*CONSONANTS, "a"], lambda a, b: 1 if "a" in (a, b) or a == b else 0.02, 3000)
     assert not bans(pt.tier(words, "consonants"))
+    assert not bans(pt.tier(words, "{p t k}"))
+
+
+def test_consonants_that_agree_at_a_distance_are_a_harmony():
+    sibilants = chains(
+        ["s", "z", "ʃ", "ʒ"], lambda a, b: 1 if (a in "sz") == (b in "sz") else 0.15, 2000
+    )
+    words = [word.replace(" ", " a t a ") + " a p k m n l" for word in sibilants]
+    assert len(bans(pt.tier(words, "sibilants"))) == 8
 
 
 def test_a_vowel_that_only_begins_words_is_banned_after_others():

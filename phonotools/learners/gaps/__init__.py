@@ -10,7 +10,7 @@ from phonotools.factors.syntax import escape, factor_texts
 from phonotools.factors.windows import EDGE, occurrences
 from phonotools.grammars.grammar import ILLICIT, LICIT, MARGINAL, Grammar, rounded
 from phonotools.learners.gaps.chance import FEW, Factors, by_chance
-from phonotools.learners.gaps.harmony import disharmonic
+from phonotools.learners.gaps.harmony import disharmonic, is_mostly_local
 from phonotools.learners.gaps.margins import known_vowels, margin_tiers
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
@@ -38,13 +38,11 @@ def learn(
         vowels ('a e i'): The vowels, for a notation that is not built in.
     """
     nuclei = known_vowels(lexicon, vowels)
-    consonants = set(lexicon.inventory) - nuclei
     margins = margin_tiers(lexicon, nuclei) if k > 1 else {}
     tables: list[pa.Table] = []
     for tier, words in (lexicon.tiers | margins).items():
         skips = tier.name not in UNBROKEN_TIERS or nuclei.issuperset(words.segments)
-        # Among most of the consonants, clusters and geminates would pass for harmony.
-        may_agree = skips and 2 * len(consonants.intersection(tier.members)) <= len(consonants)
+        may_agree = skips and not is_mostly_local(lexicon, tier, nuclei)
         is_vowel = np.array([segment in nuclei for segment in words.segments], bool)
         with_edges = not skips if edges is None else edges
         tables += _rows(tier, words, is_vowel, k, with_edges, may_agree)

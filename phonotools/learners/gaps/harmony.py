@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phonotools.factors.windows import occurrences
 from phonotools.learners.gaps.chance import FEW, GAP, ODDS, ORDINARY, by_chance
+from phonotools.learners.shared.lexicon import Lexicon
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.prosody import without_prosody
+from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Mask
 
 # Where most pairs are free, as in Finnish, only those far below chance are avoided. Where a
@@ -39,6 +43,24 @@ def disharmonic(counts: Floats, segments: Sequence[str]) -> Mask:
         return np.zeros(counts.shape, bool)
     best = max(systems, key=lambda each: each.explained)
     return np.asarray(np.pad(best.banned, (1, 0))[np.ix_(quality, quality)])
+
+
+def is_mostly_local(lexicon: Lexicon, tier: Tier, vowels: set[str]) -> bool:
+    """Whether clusters or geminates would pass for harmony on a tier: it has most of the
+    consonants, or a consonant that follows itself there is usually a geminate, as in Italian.
+    """
+    consonants = set(lexicon.inventory) - vowels
+    members = consonants.intersection(tier.members)
+    if not members or 2 * len(members) > len(consonants):
+        return bool(members)
+    geminates = sum(_repeats(words, members) for words in lexicon.sample.words)
+    return 2 * geminates / lexicon.sample.share > _repeats(lexicon.tiers[tier], members)
+
+
+def _repeats(words: Corpus, segments: set[str]) -> float:
+    """How often one of these segments comes straight after itself."""
+    chosen = [False, *(each in segments for each in words.segments)]
+    return float(occurrences(words, 2).diagonal()[chosen].sum())
 
 
 def _quality(segment: str) -> str:
