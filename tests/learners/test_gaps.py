@@ -117,6 +117,13 @@ def test_a_list_of_onsets_has_no_margins():
     assert [tier.name for tier in pt.learn(["s t", "p l", "t"], "gaps").tiers] == ["all"]
 
 
+def test_the_vowels_of_a_spelling_are_not_guessed():
+    words = ["y a ch a", "m a y o", "sh a y a"]
+    assert len(pt.learn(words).tiers) == 1
+    assert pt.learn(words, vowels="a o").tiers[1].vowels == ("a", "o")
+    assert len(pt.learn([*syllabic(500), "ch a"]).tiers) == 3
+
+
 def is_back(vowel):
     return vowel in "ɯauo"
 
@@ -186,9 +193,10 @@ def test_geminates_do_not_pass_for_consonant_harmony():
 
 
 def test_consonants_that_agree_at_a_distance_are_a_harmony():
-    sibilants = chains(
-        ["s", "z", "ʃ", "ʒ"], lambda a, b: 1 if (a in "sz") == (b in "sz") else 0.15, 2000
-    )
+    def weight(a, b):
+        return 1 if a == "#" or (a in "sz") == (b in "sz") else 0.15
+
+    sibilants = chains(["s", "z", "ʃ", "ʒ"], weight, 2000)
     words = [word.replace(" ", " a t a ") + " a p k m n l" for word in sibilants]
     assert len(bans(pt.tier(words, "sibilants"))) == 8
 

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+import numpy as np
+
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.messages import DataError, note
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import find_notation
 from phonotools.phonology.tiers import MARGINS, Tier, TierSpec, parse_vowels
+
+STRAY = 1 / 100  # of the words
 
 
 def known_vowels(lexicon: Lexicon, listed: Iterable[str] | None) -> set[str]:
@@ -23,8 +27,19 @@ def known_vowels(lexicon: Lexicon, listed: Iterable[str] | None) -> set[str]:
     for source in lexicon.feature_source, find_notation(lexicon.inventory):
         with suppress(DataError):  # a table with no [syllabic] leaves it to the chart
             if source is not None:
-                return set(TierSpec("vowels").resolve(lexicon.inventory, source)[0].members)
+                tier, unclassified = TierSpec("vowels").resolve(lexicon.inventory, source)
+                return set() if _is_spelling(lexicon, unclassified) else set(tier.members)
     return set()
+
+
+def _is_spelling(lexicon: Lexicon, unclassified: set[str]) -> bool:
+    """Letters such as ch, in more than a stray word, show a spelling, where y may be no vowel."""
+    letters = {each for each in unclassified if each.isalpha()}
+    batches = lexicon.sample.words if letters else []
+    spelt = sum(
+        np.count_nonzero(each.keep_tokens(each.tokens_in(letters)).lengths) for each in batches
+    )
+    return bool(spelt > STRAY * sum(map(len, batches)))
 
 
 def margin_tiers(lexicon: Lexicon, vowels: set[str]) -> dict[Tier, Corpus]:
@@ -35,7 +50,9 @@ def margin_tiers(lexicon: Lexicon, vowels: set[str]) -> dict[Tier, Corpus]:
     words = lexicon.tiers[whole]
     has_vowel = words.keep_tokens(words.tokens_in(vowels)).lengths > 0
     if 2 * words.counts[has_vowel].sum() <= words.counts.sum():
-        note("most words have no known vowel, so onsets and codas are not learnt; see --vowels")
+        note(
+            "most words have no known vowel, so their onsets and codas are not learnt; see --vowels"
+        )
         return {}
     names = [name for name in MARGINS if name not in (tier.name for tier in lexicon.tiers)]
     tiers = [TierSpec(name, tuple(sorted(vowels))).resolve(whole.members)[0] for name in names]
