@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 import typer
 from docutils import nodes
-from helpers import CHECKOUT, COMMANDS, EXAMPLES, shell
+from helpers import CHECKOUT, COMMANDS, EXAMPLES, public, shell
 from helpers.pages import MANUAL, examples, parsed, section
 
 from phonotools.learners import registry
@@ -63,7 +63,7 @@ def test_the_readme_links_to_every_page():
 
 def test_the_readme_prints_what_it_shows(tmp_path):
     """In a console block, the lines after the `$` ones are their output."""
-    shutil.copytree(EXAMPLES, tmp_path / "man/examples")
+    shutil.copy(public("CUNY-CL/wikipron/data/scrape/tsv/tur_latn_broad.tsv"), tmp_path)
     readme = (CHECKOUT / "README.md").read_text("utf-8")
     lines = "".join(re.findall(r"```console\n(.*?)```", readme, re.S)).splitlines()
     script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
