@@ -17,8 +17,7 @@ def expected_counts(factors: Corpus, observed: Floats) -> Floats:
     """
     factor = factors.word_of_token
     length = factors.lengths[factor]
-    place = np.arange(len(factor)) - factors.offsets[factor]
-    slot = length * (length - 1) // 2 + place  # numbers each place in each length
+    slot = length * (length - 1) // 2 + factors.positions  # numbers each place in each length
     filler = slot * len(factors.segments) + factors.values
     totals = np.bincount(factors.lengths, observed).astype(float)
     expected = totals[factors.lengths]

@@ -18,7 +18,7 @@ from phonotools.phonology.features.charts import features_for
 from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
 from phonotools.phonology.prosody import with_marks_apart
 from phonotools.phonology.words import with_forms
-from phonotools.streams.arrays import Ints, Mask, distinct, first_rows
+from phonotools.streams.arrays import Ints, Mask, count_before, distinct, first_rows
 from phonotools.streams.columns import texts, with_column
 from phonotools.streams.stream import Batch, Stream
 
@@ -145,14 +145,11 @@ class _Sifting:
     def _marked(self, *kinds: str) -> Mask:
         return self._forms.tokens_in(each for each, kind in self._marks.items() if kind in kinds)
 
-    def _rows_with(self, tokens: Mask) -> Mask:
-        return self._forms.keep_tokens(tokens).lengths > 0
-
     def _leave_out(self, rows: Mask, reason: str) -> None:
         self._reasons[rows & self._kept] = reason
 
     def _leave_out_strays(self, segments: list[str], reason: str) -> None:
-        self._leave_out(self._rows_with(self._forms.tokens_in(segments)), reason)
+        self._leave_out(self._forms.words_with(self._forms.tokens_in(segments)), reason)
         self._strays.setdefault(reason, []).extend(segments)
 
     def _leave_out_later(self, keys: Ints, reason: str) -> None:
@@ -164,23 +161,21 @@ class _Sifting:
     def _leave_out_non_words(self) -> None:
         forms = self._forms
         is_sound = ~forms.tokens_in([*self._marks, *NOISES])
-        self._leave_out(~self._rows_with(is_sound), "no sounds")
-        before = np.cumsum(is_sound)
-        at_edges = np.append(0, before)[forms.offsets]
-        is_inside = (before > np.repeat(at_edges[:-1], forms.lengths)) & (
-            before < np.repeat(at_edges[1:], forms.lengths)
-        )
-        self._leave_out(self._rows_with(self._marked(WORD) & is_inside), "phrase")
-        self._leave_out(
-            self._rows_with(forms.tokens_in("-") & self._marked(MORPHEME) & ~is_inside), "affix"
-        )
+        self._leave_out(~self._forms.words_with(is_sound), "no sounds")
+        # A mark is inside its word if it has sounds on both sides.
+        so_far, at_edges = np.cumsum(is_sound), count_before(is_sound, forms.offsets)
+        word = forms.word_of_token
+        is_inside = (at_edges[word] < so_far) & (so_far < at_edges[word + 1])
+        is_hyphen = forms.tokens_in("-") & self._marked(MORPHEME)
+        self._leave_out(forms.words_with(self._marked(WORD) & is_inside), "phrase")
+        self._leave_out(forms.words_with(is_hyphen & ~is_inside), "affix")
         self._forms = forms.keep_tokens(~self._marked(WORD, MORPHEME, LINK))
 
     def _leave_out_unknown(self, named: list[str], split_as_ipa: bool) -> None:
         unknown = unclassified(self._forms.used_segments(self._kept[self._forms.word_of_token]))
         unknown = [each for each in unknown if each not in named]
         lettered = [each for each in unknown if any(map(str.isalnum, each))]
-        is_spoilt = self._rows_with(self._forms.tokens_in(lettered))
+        is_spoilt = self._forms.words_with(self._forms.tokens_in(lettered))
         words = len(set(self._word.tolist()))
         lost = words - len(set(self._word[~is_spoilt].tolist()))
         if lost <= max(MAX_UNKNOWN_SHARE * words, MAX_UNKNOWN_WORDS):
@@ -194,11 +189,10 @@ class _Sifting:
 
     def _leave_out_stray_tones(self, named: list[str]) -> None:
         """Where hardly a word has a tone, an accent is someone's way of writing stress."""
-        toned = [
-            each for each in self._forms.segments if set(ipa.respell(each)) & set(ipa.TONE_MARKS)
-        ]
+        forms = self._forms
+        toned = [each for each in forms.segments if set(ipa.respell(each)) & set(ipa.TONE_MARKS)]
         toned = [each for each in toned if ipa.features_of(each) is not None and each not in named]
-        if self._rows_with(self._forms.tokens_in(toned)).sum() < MIN_TONED_SHARE * len(self._forms):
+        if forms.words_with(forms.tokens_in(toned)).sum() < MIN_TONED_SHARE * len(forms):
             self._leave_out_strays(toned, "rare segment")
 
     def _rare(self, least: float) -> list[str]:
@@ -207,7 +201,7 @@ class _Sifting:
         A vowel counts under all its tones and stresses together.
         """
         forms = self._forms
-        counts = np.bincount(forms.take(self._kept).values, minlength=len(forms.segments))
+        counts = forms.take(self._kept).segment_counts()
         sounds = [
             each if each in self._marks else STRIPPERS["tone"](STRIPPERS["stress"](each))
             for each in forms.segments

@@ -80,7 +80,7 @@ class _Evidence:
 
     def __init__(self, words: Corpus, spellings: list[str]) -> None:
         self._words, self._spellings = words, spellings
-        counts = np.bincount(words.values, minlength=len(words.segments))
+        counts = words.segment_counts()
         self.counts = Counter(dict(zip(words.segments, counts.tolist(), strict=True)))
         self.series: list[set[str]] = []  # marks that are known to tell consonants apart
 

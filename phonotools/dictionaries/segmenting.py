@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-import numpy as np
 from ipatok import ipa as ipatok
 
 from phonotools.messages import DataError, shorten
@@ -51,7 +50,7 @@ def refuse_foreign(words: Corpus, allowed: Collection[str]) -> None:
 
     unknown = [each for each in words.segments if ipa.features_of(each) is None]
     if foreign := [each for each in unknown if each not in allowed and is_foreign(each)]:
-        row = int(words.word_of_token[np.argmax(words.tokens_in(foreign))])
+        row = words.first_word_with(words.tokens_in(foreign))
         named = describe_unknown(foreign, set(words.segments) - set(unknown))
         raise DataError(
             f"not IPA: {named}, as in '{shorten(words.strings[row].as_py())}'; leave such words "

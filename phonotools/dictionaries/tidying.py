@@ -73,7 +73,7 @@ def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
 def _look_alikes(words: Corpus) -> dict[str, str]:
     """For each segment, the commonest that looks the same and that the chart knows."""
     chosen: dict[str, str] = {}
-    counts = np.bincount(words.values, minlength=len(words.segments))
+    counts = words.segment_counts()
     segments = [words.segments[code] for code in np.argsort(-counts, kind="stable")]
     segments.sort(key=lambda each: ipa.features_of(each) is None)
     return {each: chosen.setdefault(appearance(each), each) for each in segments}

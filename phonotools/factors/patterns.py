@@ -187,13 +187,11 @@ class Patterns:
 
     def _check_shapes(self) -> None:
         tokens = self.tokens
-        position = np.arange(len(tokens.values)) - tokens.offsets[tokens.word_of_token]
-        last = position == self.lengths[tokens.word_of_token] - 1
-        stray = (
-            tokens.tokens_in([START]) & ((position > 0) | last) | tokens.tokens_in([END]) & ~last
-        )
-        if stray.any():
-            row = tokens.word_of_token[stray.argmax()]
+        is_last = tokens.positions == self.lengths[tokens.word_of_token] - 1
+        stray_start = tokens.tokens_in([START]) & ((tokens.positions > 0) | is_last)
+        stray_end = tokens.tokens_in([END]) & ~is_last
+        if (stray := stray_start | stray_end).any():
+            row = tokens.first_word_with(stray)
             raise DataError(
                 f"in the factor '{shorten(str(self.texts[row]))}', {START} must come first, "
                 f"before something, and {END} last; move it"

@@ -116,8 +116,7 @@ def factor_tokens(factors: pa.Array | pa.ChunkedArray, segments: Collection[str]
 
 def rows_with(tokens: Corpus, test: Callable[[str], bool]) -> Mask:
     """Which factors have a token that passes the test."""
-    passing = tokens.tokens_in(filter(test, tokens.segments))
-    return np.asarray(tokens.keep_tokens(passing).lengths > 0)
+    return tokens.words_with(tokens.tokens_in(filter(test, tokens.segments)))
 
 
 def factor_texts(codes: Ints, segments: Sequence[str], k: int) -> pa.Array:

@@ -150,7 +150,7 @@ class Scorer:
                 f"the grammar {self.name} does not know "
                 f"{describe_unknown(corpus.used_segments(strange), known)}; rename with "
                 "pt-read --map, or give --unknown reject or --unknown skip",
-                row=int(corpus.word_of_token[np.argmax(strange)]),
+                row=corpus.first_word_with(strange),
             )
         culprits = corpus.keep_tokens(strange)
         self._strangers.update(culprits.used_segments())

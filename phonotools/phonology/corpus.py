@@ -46,7 +46,7 @@ class Corpus:
         corpus = raw.substitute(list(split.values()))
         # Joining is slow, so the words that were tidy all along keep their own text.
         if changed := [piece for piece in split if split[piece] != [piece.removesuffix(" ")]]:
-            untidy |= raw.keep_tokens(raw.tokens_in(changed)).lengths > 0
+            untidy |= raw.words_with(raw.tokens_in(changed))
         if untidy.any():
             strings = pc.replace_with_mask(strings, untidy, corpus.take(untidy).strings)
         vars(corpus)["strings"] = strings  # fills the cache of that property
@@ -81,6 +81,10 @@ class Corpus:
         """How many words there are of each length, from 0."""
         return np.bincount(self.lengths, self.counts).astype(float)
 
+    def segment_counts(self) -> Ints:
+        """How many tokens there are of each segment."""
+        return np.bincount(self.values, minlength=len(self.segments))
+
     def used_segments(self, tokens: Mask | None = None) -> tuple[str, ...]:
         """The segments that occur at all, or among these tokens."""
         values = self.values if tokens is None else self.values[tokens]
@@ -91,6 +95,16 @@ class Corpus:
         """Which tokens are one of these segments."""
         wanted = set(segments)
         return look_up(np.array([each in wanted for each in self.segments], bool), self.values)
+
+    def words_with(self, tokens: Mask) -> Mask:
+        """Which words have any of these tokens."""
+        return np.diff(count_before(tokens, self.offsets)) > 0
+
+    def first_word_with(self, tokens: Mask) -> int:
+        return int(self.word_of_token[np.argmax(tokens)])
+
+    def without(self, segments: Iterable[str]) -> "Corpus":
+        return self.keep_tokens(~self.tokens_in(segments))
 
     def keep_tokens(self, keep: Mask) -> "Corpus":
         """The same words with only some of their tokens."""

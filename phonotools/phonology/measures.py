@@ -33,7 +33,7 @@ def lengths(forms: pa.ChunkedArray, *, sounds_only: bool) -> Floats:
         )
     words = Corpus.of(texts(forms))
     marks = (marks_among if sounds_only else transparent_among)(words.segments)
-    return words.keep_tokens(~words.tokens_in(marks)).lengths.astype(float)
+    return words.without(marks).lengths.astype(float)
 
 
 class Measure(NamedTuple):

@@ -114,7 +114,7 @@ def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
     words = _unambiguous(words, nuclear)
     leading = words.tokens_in(filter(_leading_stress, words.segments))
     marked = leading | words.tokens_in(filter(_digit, words.segments))
-    has_marks = (words.keep_tokens(marked).lengths > 0)[words.word_of_token]
+    has_marks = words.words_with(marked)[words.word_of_token]
     accented = words.tokens_in(filter(_accent_stress, words.segments)) & nuclear & ~has_marks
     nucleus = np.cumsum(starts) - 1 + (leading & ~nuclear)
     return _by_nucleus(words, starts, marked | accented, nucleus, stress_of, _strongest)
@@ -136,7 +136,7 @@ def tone_bearers(words: Corpus, nuclear: Mask, starts: Mask) -> Mask:
     words = _unambiguous(words, nuclear)
     toned = words.tokens_in(filter(tone_of, words.segments))
     pitched = words.tokens_in(each for each in words.segments if _PITCH.search(tone_of(each)))
-    has_pitches = words.keep_tokens(pitched & (words.positions > 0)).lengths > 0
+    has_pitches = words.words_with(pitched & (words.positions > 0))
     seconds = _after_vowels(words, nuclear)
     starts = starts.copy()
     starts[seconds] &= toned[seconds - 1] | ~has_pitches[words.word_of_token[seconds]]
@@ -310,7 +310,7 @@ def _by_nucleus(
 
 
 def _is_dotted(words: Corpus) -> Mask:
-    return np.asarray(words.keep_tokens(words.tokens_in(["."])).lengths > 0)
+    return words.words_with(words.tokens_in(["."]))
 
 
 def _after_vowels(words: Corpus, is_vowel: Mask) -> Ints:

@@ -184,9 +184,14 @@ def map_words(
     return words.map(changed)
 
 
-def read_ahead(words: Stream) -> Stream:
-    """Run a stream of `map_words` to its end, and give its words again, as checked already."""
-    return replace(spooled(words), trusted=True)
+def read_ahead(words: Stream, observe: Callable[[Corpus], None]) -> Stream:
+    """Show all the words to `observe`, and then give them again, as checked already."""
+
+    def watch(table: pa.Table, corpus: Corpus) -> pa.Table:
+        observe(corpus)
+        return table
+
+    return replace(spooled(map_words(words, watch)), trusted=True)
 
 
 def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
@@ -199,7 +204,7 @@ def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
         is_binary = any(category(char) == "Cc" for char in segment)
         if not is_binary and not is_long(segment):
             continue
-        row = int(corpus.word_of_token[np.argmax(corpus.tokens_in([segment]))])
+        row = corpus.first_word_with(corpus.tokens_in([segment]))
         form = str(corpus.strings[row])
         if is_binary or form.casefold().rstrip(":") in _NOT_WORDS:
             message = f"{shorten(form)!r} is no word; delete the row, or insist with --segmented"

@@ -75,11 +75,11 @@ def real_words(words: Tabular, form: Column | None, grammar: Grammar, known: set
         if twins := {each for each in strangers if appearance(each) in looks}:
             raise DataError(
                 f"the grammar does not know {describe_unknown(twins, known)}; rename them",
-                row=int(corpus.word_of_token[np.argmax(corpus.tokens_in(twins))]),
+                row=corpus.first_word_with(corpus.tokens_in(twins)),
             )
     if not (total := np.count_nonzero(corpus.lengths)):
         raise DataError("there are no words to leave out; check the file", stream.source)
-    strange = int(np.count_nonzero(corpus.keep_tokens(corpus.tokens_in(strangers)).lengths))
+    strange = int(corpus.words_with(corpus.tokens_in(strangers)).sum())
     if strange and grammar.inventory is not None:
         problem = f"the grammar does not know {listing(sorted(strangers), 12)}"
         if 2 * strange > total:

@@ -157,7 +157,7 @@ class Shape:
         """The distinct words that have this shape."""
         allowed = self.table(words.segments)[:, 1:]
         places = np.minimum(words.positions, len(self.choices))
-        misfits = words.keep_tokens(~allowed[places, words.values]).lengths > 0
+        misfits = words.words_with(~allowed[places, words.values])
         return words.strings.filter(~misfits & np.isin(words.lengths, self.lengths)).unique()
 
 

@@ -55,7 +55,7 @@ def syllables_of(
     words = columns["syllables" if given else "form"]
     dots = words.tokens_in([BOUNDARY])
     if "roles" in columns:
-        roles = _undotted(columns["roles"])
+        roles = columns["roles"].without([BOUNDARY])
         has_role, is_sound = roles.tokens_in(ROLES), ~dots
         is_sound[~dots] = has_role
         sounds = words.keep_tokens(is_sound)
@@ -70,12 +70,8 @@ def syllables_of(
     return parse
 
 
-def _undotted(words: Corpus) -> Corpus:
-    return words.keep_tokens(~words.tokens_in([BOUNDARY]))
-
-
 def _check_segments(forms: pa.Array, syllables: pa.Array) -> None:
-    plain = (_undotted(Corpus.of(column)).strings for column in (forms, syllables))
+    plain = (Corpus.of(column).without([BOUNDARY]).strings for column in (forms, syllables))
     if (row := pc.index(pc.equal(*plain), False).as_py()) >= 0:
         raise DataError(
             f"the syllables '{shorten(str(syllables[row]))}' are not the segments of the form "
@@ -85,8 +81,8 @@ def _check_segments(forms: pa.Array, syllables: pa.Array) -> None:
 
 
 def _check_roles(syllables: Corpus, roles: Corpus) -> None:
-    wrong = _undotted(roles).lengths != _undotted(syllables).lengths
-    wrong |= roles.keep_tokens(~roles.tokens_in(ROLE_SYMBOLS)).lengths > 0
+    wrong = roles.without([BOUNDARY]).lengths != syllables.without([BOUNDARY]).lengths
+    wrong |= roles.words_with(~roles.tokens_in(ROLE_SYMBOLS))
     if wrong.any():
         raise DataError(
             "the roles are not one of O, N and C for each segment of the form; mend the row, "

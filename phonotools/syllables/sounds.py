@@ -48,7 +48,7 @@ class Sounds:
             raise DataError(
                 f"{chart.source} cannot classify {describe_unknown(self.unknown, chart.segments)}; "
                 "give --vowels or --features, or rename with pt-read --map",
-                row=int(words.word_of_token[np.argmax(strange)]),
+                row=words.first_word_with(strange),
             )
 
 

@@ -61,7 +61,7 @@ class Syllables:
     @cached_property
     def has_nucleus(self) -> Mask:
         """Which words have one."""
-        return np.diff(count_before(self.nuclear, self.words.offsets)) > 0
+        return self.words.words_with(self.nuclear)
 
     def tokens_as(self, roles: str) -> Mask:
         """Which tokens have one of these roles, such as `NC` for the rimes."""

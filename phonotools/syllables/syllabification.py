@@ -110,11 +110,7 @@ def _fitted(words: Stream, rules: Rules, like: Tabular | None) -> tuple[Stream, 
             syllabifier.observe(sample)
             return words, syllabifier
 
-    def observe(table: pa.Table, corpus: Corpus) -> pa.Table:
-        syllabifier.observe(corpus)
-        return table
-
-    return read_ahead(map_words(words, observe)), syllabifier
+    return read_ahead(words, syllabifier.observe), syllabifier
 
 
 def _imitating(examples: Stream, rules: Rules, sample: Corpus) -> Syllabifier:
@@ -123,11 +119,8 @@ def _imitating(examples: Stream, rules: Rules, sample: Corpus) -> Syllabifier:
     with batch.locating():
         at = locate(batch.table.column_names, "syllables")
         divided = Corpus.of(texts(batch.table["form" if at is None else at])).check_limits()
-        if (
-            sample.segments
-            and divided.segments
-            and set(sample.segments).isdisjoint(divided.segments)
-        ):
+        ours, theirs = set(sample.segments), set(divided.segments)
+        if ours and theirs and ours.isdisjoint(theirs):
             raise DataError(
                 f"these words have none of the input's segments, such as "
                 f"{listing(sample.segments, 5)}; write both in one notation"

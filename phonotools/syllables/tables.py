@@ -88,4 +88,4 @@ def _is_heavy(parse: Syllables, marked: Marked, features: FeatureSource) -> Mask
     from_vowel = Syllables(parse.words, parse.breaks, is_vowel).part("rime")
     rime = parse.part("rime")
     sizes = np.where(from_vowel.lengths > 0, from_vowel.lengths, rime.lengths)
-    return np.asarray((sizes > 1) | (rime.keep_tokens(rime.tokens_in(two_moras)).lengths > 0))
+    return (sizes > 1) | rime.words_with(rime.tokens_in(two_moras))

@@ -17,11 +17,11 @@ from phonotools.phonology.marks import MORPHEME, WORD, marks_among
 from phonotools.phonology.prosody import without_prosody
 from phonotools.phonology.tiers import PREFIX, PROSODIC, TierSpec, parse_vowels
 from phonotools.phonology.tiers.projection import Projector, add_tier
-from phonotools.phonology.words import as_words, count_column, map_words, read_ahead, row_counts
+from phonotools.phonology.words import as_words, count_column, map_words, row_counts
 from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
-from phonotools.streams.stream import Stream
+from phonotools.streams.stream import Stream, spooled
 from phonotools.tier_search.search import RankedTier, search
 
 # The search samples a larger lexicon.
@@ -61,7 +61,7 @@ def add_tiers(
         defined = TierSpec.define(spec, projector.source, vowels)
         return add_tier(as_words(words, form), defined, projector, diphthongs)
     survey = _Survey(features, vowels, unknown)
-    stream = read_ahead(survey.watch(as_words(words, form)))
+    stream = replace(spooled(survey.watch(as_words(words, form))), trusted=True)  # checked already
     for tier in (each for each in survey.ranking(stream.source) if each.chosen):
         if locate(stream.names, PREFIX + tier.name) is None:
             listed = tier.members if is_class_name(tier.name) else None
@@ -198,7 +198,7 @@ def _substituted(words: Corpus, replacements: dict[str, list[str]]) -> Corpus:
 
 def _usual_symbols(words: Corpus) -> dict[str, str]:
     """Each segment, with any of the INTERCHANGEABLE letters written as the commonest of its set."""
-    tokens = np.bincount(words.values, minlength=len(words.segments))
+    tokens = words.segment_counts()
     uses = Counter(dict(zip(words.segments, tokens.tolist(), strict=True)))
     commonest = {ord(c): max(each, key=uses.__getitem__) for each in INTERCHANGEABLE for c in each}
     return {each: each.translate(commonest) for each in words.segments}

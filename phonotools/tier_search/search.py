@@ -138,7 +138,7 @@ def _gain(observed: Floats, expected: Floats) -> Floats:
 
 def _with_common_segments(words: Corpus, features: Features) -> Corpus:
     """The words, with all rare and featureless segments merged into one, which stands last."""
-    tokens = np.bincount(words.values, minlength=len(words.segments))
+    tokens = words.segment_counts()
     tokens *= [each in features.segments for each in words.segments]
     commonest = np.argsort(-tokens, kind="stable")[:COMMON_SEGMENTS]
     common = np.sort(commonest[tokens[commonest] >= MIN_TOKENS])

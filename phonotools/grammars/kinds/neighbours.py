@@ -78,8 +78,7 @@ class _WordList(TierRows):
         """
         owner, values = corpus.word_of_token, corpus.values
         starts, ends = corpus.offsets[:-1], corpus.offsets[1:]
-        token = np.arange(len(values))
-        position = token - starts[owner]
+        token, position = np.arange(len(values)), corpus.positions
         zero = np.zeros(1, np.uint64)
         in_place = np.append(zero, self._random[position, values].cumsum())
         moved_left = np.append(zero, self._random[position - 1, values].cumsum())

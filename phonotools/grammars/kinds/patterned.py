@@ -46,7 +46,7 @@ class PatternRules(Rules):
         if not marks:
             return [([], rows)]
         naming = (tokens.tokens_in(t for t in tokens.segments if m in listed(t)) for m in marks)
-        names = np.column_stack([tokens.keep_tokens(each).lengths > 0 for each in naming])
+        names = np.column_stack([tokens.words_with(each) for each in naming])
         groups = row_numbers(names)
         return [
             ([*compress(marks, names[groups == group][0])], rows.filter(groups == group))

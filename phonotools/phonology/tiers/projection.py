@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
@@ -46,7 +45,7 @@ class Projector:
                     f"{chart.source} cannot classify "
                     f"{describe_unknown(corpus.used_segments(bad), chart.segments)}; give --vowels "
                     "or --features, rename with pt-read --map, or leave out with --unknown skip",
-                    row=int(corpus.word_of_token[np.argmax(bad)]),
+                    row=corpus.first_word_with(bad),
                 )
             self._skipped.update(corpus.used_segments(bad))
             self._skipped_tokens += int(bad.sum())
@@ -75,8 +74,9 @@ def add_tier(
         raise UsageError(f"the input already has a column {name}; cut it out first")
     if charts.is_universal(projector.source):
         # The header is to list this language's segments alone.
-        stream, inventory = _with_inventory(stream)
-        tier = TierSpec(tier.name).listing(charts.features_for(inventory, projector.source))
+        inventory: set[str] = set()
+        stream = read_ahead(stream, lambda words: inventory.update(words.segments))
+        tier = TierSpec(tier.name).listing(charts.features_for(sorted(inventory), projector.source))
     if tier.name in PROSODIC:
         tier = replace(tier, diphthongs=_diphthongs(diphthongs, stream, tier, projector.source))
     kept: set[str] = set()
@@ -96,17 +96,6 @@ def add_tier(
         projector.report_skipped()
 
     return map_words(stream, project).finally_(report)
-
-
-def _with_inventory(words: Stream) -> tuple[Stream, list[str]]:
-    """Read all the words, and give them again with their segments."""
-    segments: set[str] = set()
-
-    def watch(table: pa.Table, corpus: Corpus) -> pa.Table:
-        segments.update(corpus.segments)
-        return table
-
-    return read_ahead(map_words(words, watch)), sorted(segments)
 
 
 def _diphthongs(

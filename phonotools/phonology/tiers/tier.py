@@ -102,7 +102,7 @@ class Tier:
                 raise DataError(
                     f"the tier {self.name} has no symbol {listing(sorted(strange))}; "
                     "write that syllable as the grammar's own words do",
-                    row=int(corpus.word_of_token[np.argmax(corpus.tokens_in(strange))]),
+                    row=corpus.first_word_with(corpus.tokens_in(strange)),
                 )
         if self.name in MARGINS:
             corpus = corpus.keep_tokens(self.examined(corpus))

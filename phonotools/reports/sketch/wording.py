@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from phonotools.counts.examples import SEPARATOR, best_first, spelling_column
@@ -22,7 +21,7 @@ class Citations:
         forms, at = Corpus.of(words["form"]), spelling_column(words.column_names)
         spellings = None if at is None else texts(words[at])
         worst_first = best_first(forms, forms.counts, spellings)[::-1]
-        self.tokens = dict(zip(forms.segments, np.bincount(forms.values).tolist(), strict=True))
+        self.tokens = dict(zip(forms.segments, forms.segment_counts().tolist(), strict=True))
         self.by_frequency = sorted(self.tokens, key=lambda each: -self.tokens[each])
         cited = (forms.strings if spellings is None else spellings).take(worst_first).to_pylist()
         ranked = forms.strings.take(worst_first).to_pylist()
