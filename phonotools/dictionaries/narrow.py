@@ -41,10 +41,6 @@ def broad(segment: str) -> str:
     return segment if ipa.features_of(segment) is None else without(segment, _MARKS)
 
 
-def is_vowel(segment: str) -> bool:
-    return _feature(segment, "syllabic") > 0
-
-
 def broadest(words: Corpus, spellings: list[str]) -> dict[str, str]:
     """How to write each segment so that narrow detail goes, but for that which tells sounds apart.
 
@@ -60,7 +56,7 @@ def broadest(words: Corpus, spellings: list[str]) -> dict[str, str]:
         _marks_between(first[0], second[0])
         for each in sounds.values()
         for first, second in combinations(each, 2)
-        if not is_vowel(first[0])
+        if not ipa.is_vowel(first[0])
     ]
     written: dict[str, str] = {}
     for plain, family in families.items():
@@ -70,7 +66,7 @@ def broadest(words: Corpus, spellings: list[str]) -> dict[str, str]:
             name = min(usual, key=lambda each: len(_marks_between(each, plain)))
             name = without(name, _NEVER_CONTRASTIVE) if name != plain else plain
             # A sound that is alone in its family needs no mark, unless it is like ɲ̊ beside n̥.
-            is_marked = _feature(name, "sonorant") > 0 and evidence.is_in_series(plain, name)
+            is_marked = ipa.value_of(name, "sonorant") > 0 and evidence.is_in_series(plain, name)
             written |= dict.fromkeys(variants, name if len(found) > 1 or is_marked else plain)
     return written
 
@@ -100,16 +96,16 @@ class _Evidence:
 
     def is_in_series(self, first: str, second: str) -> bool:
         marks = _marks_between(first, second)
-        is_alike = _feature(second, "sonorant") > 0 or not marks <= set(_VOICELESS)
-        return marks in self.series and is_alike and not is_vowel(second)
+        is_alike = ipa.value_of(second, "sonorant") > 0 or not marks <= set(_VOICELESS)
+        return marks in self.series and is_alike and not ipa.is_vowel(second)
 
     def _differ(self, common: str, rare: str) -> bool:
-        vocalic, marks = is_vowel(rare), _marks_between(common, rare)
+        vocalic, marks = ipa.is_vowel(rare), _marks_between(common, rare)
         if marks <= set(_VOICELESS * vocalic):
             return False
         if self.is_in_series(common, rare) or (_HALF_LONG in marks and self.is_usual(rare, common)):
             return True
-        is_devoiced = marks <= set(_VOICELESS) and _feature(rare, "sonorant") > 0
+        is_devoiced = marks <= set(_VOICELESS) and ipa.value_of(rare, "sonorant") > 0
         if is_devoiced and self._is_unprompted(max(common, rare, key=_is_voiceless)):
             return True
         with_common, with_rare = self._spelt_with(common), self._spelt_with(rare)
@@ -160,12 +156,8 @@ class _Evidence:
         return pairs
 
 
-def _feature(segment: str, name: str) -> int:
-    return (ipa.features_of(segment) or {}).get(name, 0)
-
-
 def _is_voiceless(segment: str) -> bool:
-    return _feature(segment, "voice") < 0
+    return ipa.value_of(segment, "voice") < 0
 
 
 def _marks_between(first: str, second: str) -> set[str]:

@@ -14,6 +14,7 @@ from phonotools.dictionaries.segmenting import split
 from phonotools.messages import DataError, note, plural, warn
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.letters import LETTERS, MANNER
+from phonotools.phonology.header import is_letter, is_segment
 from phonotools.phonology.words import SAMPLE_ROWS, with_forms
 from phonotools.streams.columns import texts
 from phonotools.streams.stream import Batch, Stream
@@ -98,26 +99,18 @@ def is_split(forms: Sequence[str]) -> bool:
     runs = " ".join(forms).split()
     if 2 * sum(bool(arpabet.features_of(run)) for run in runs) > len(runs):
         return True
-    letters = [char for char in re.sub(f"[{ipa.TIES}].", "", "".join(runs)) if _is_letter(char)]
+    letters = [char for char in re.sub(f"[{ipa.TIES}].", "", "".join(runs)) if is_letter(char)]
     return len(runs) > len(forms) and len(letters) < 1.9 * len(runs)
-
-
-def _is_letter(char: str) -> bool:
-    return unicodedata.category(char) in ("Lu", "Ll", "Lo")
 
 
 def find_delimiter(forms: Sequence[str]) -> str | None:
     """The character between the segments of forms such as B.AH.T, if there is one."""
     for delimiter in DELIMITERS if not any(" " in form.strip() for form in forms) else ():
         runs = [run for form in forms for run in form.strip().strip(delimiter).split(delimiter)]
-        if len(runs) >= 2 * len(forms) > 0 and np.mean(list(map(_is_sound, runs))) > 0.95:
+        if len(runs) >= 2 * len(forms) > 0 and np.mean(list(map(is_segment, runs))) > 0.95:
             note(f"the segments are joined by '{delimiter}'")
             return delimiter
     return None
-
-
-def _is_sound(run: str) -> bool:
-    return bool(arpabet.features_of(run) or ipa.features_of(run))
 
 
 def segmenter(

@@ -5,7 +5,6 @@ to lack. But `# ŋ`, `bn` and `V V` are far more likely to be rows that will nev
 """
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,7 +14,6 @@ from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, listing, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
-from phonotools.phonology.features.named import class_members
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import mark_kind
 from phonotools.phonology.segments import appearance
@@ -97,10 +95,8 @@ def _stress_variants(token: str, sounds: set[str], table: Features) -> list[str]
     variants = sorted(each for each in sounds if quality(each) == quality(token))
     if not variants or token != quality(token):
         return variants if all(each == quality(each) for each in sounds) else []
-    with suppress(DataError):  # the table may not say which are vowels
-        if any(each == quality(each) for each in sounds & {*class_members("vowels", table)}):
-            return []
-    return variants
+    vowels = sounds.intersection(table.segments_where(table.having("+syllabic")))
+    return [] if any(each == quality(each) for each in vowels) else variants
 
 
 def _never(token: str, advice: str) -> DataError:

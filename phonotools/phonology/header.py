@@ -94,9 +94,8 @@ def refuse_counts_in_words(forms: list[str]) -> None:
     words = [form.split() for form in forms]
     numeric = [[is_number(token) for token in word] for word in words if len(word) > 1]
     for edge in (0, -1):
-        if len(numeric) == len(words) > 0 and all(
-            word[edge] and sum(word) == 1 for word in numeric
-        ):
+        is_only_number = [word[edge] and sum(word) == 1 for word in numeric]
+        if len(numeric) == len(words) > 0 and all(is_only_number):
             raise DataError(
                 f"'{words[0][edge]}' seems to be a count, not a segment; put a tab between it and "
                 "the word, or give --segmented if the numbers are tones or sounds",
@@ -123,8 +122,13 @@ def _is_abbreviation(cell: str, column: list[str]) -> bool:
     return is_name and looks_segmented(column) and bool(_new_tokens(cell, column))
 
 
+def is_letter(char: str) -> bool:
+    """As opposed to a diacritic, a modifier such as ʰ, or a digit."""
+    return category(char) in ("Lu", "Ll", "Lo")
+
+
 def _letters(token: str) -> int:
-    return sum(category(char) in ("Lu", "Ll", "Lo") for char in token[:100])
+    return sum(map(is_letter, token[:100]))
 
 
 def is_long(token: str) -> bool:
@@ -150,9 +154,8 @@ def looks_unsegmented(forms: Iterable[str]) -> bool:
 def looks_segmented(cells: Collection[str]) -> bool:
     """Whether most cells are several tokens, as short as segments are."""
     words = (cell.split() for cell in cells)
-    return 2 * sum(len(word) > 1 and len("".join(word)) < 3 * len(word) for word in words) > len(
-        cells
-    )
+    segmented = sum(len(word) > 1 and len("".join(word)) < 3 * len(word) for word in words)
+    return 2 * segmented > len(cells)
 
 
 def _column(rows: list[Row], index: int) -> list[str]:

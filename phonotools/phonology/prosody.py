@@ -99,8 +99,7 @@ def written_prosody(words: Corpus) -> set[str]:
     marked = words.keep_tokens(words.tokens_in(toned))
     main = marked.keep_tokens(marked.tokens_in(each for each in toned if stress_of(each) == "1"))
     is_culminative = np.mean(main.lengths[marked.lengths > 0] == 1) >= CULMINATIVE
-    vowels = (each for each in used if (ipa.features_of(each) or {}).get("syllabic") == 1)
-    is_long = words.keep_tokens(words.tokens_in(vowels)).lengths > 1
+    is_long = words.keep_tokens(words.tokens_in(filter(ipa.is_vowel, used))).lengths > 1
     is_obligatory = np.sum(main.lengths[is_long] > 0) >= OBLIGATORY * is_long.sum()
     return {STRESS if is_culminative and is_obligatory else TONE}
 
@@ -197,7 +196,7 @@ def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -
 def is_hiatus(first: str, second: str) -> bool:
     """Whether a high vowel alone is stressed after a lower one: Spanish país, but not también."""
     is_stressed = "1" in (_leading_stress(second), _accent_stress(second))
-    heights = [(ipa.features_of(each) or {}).get("high") for each in (first, second)]
+    heights = [ipa.value_of(each, "high") for each in (first, second)]
     return is_stressed and heights == [-1, 1] and without_prosody(first) == first
 
 
@@ -272,8 +271,8 @@ def _accent_stress(token: str) -> str:
 
 
 def _is_spelt_consonant(token: str) -> bool:
-    features = ipa.features_of(unicodedata.normalize("NFD", token)[0]) or {}
-    return features.get("sonorant") == -1 and ipa.features_of(token) is None
+    letter = unicodedata.normalize("NFD", token)[0]
+    return ipa.value_of(letter, "sonorant") < 0 and ipa.features_of(token) is None
 
 
 def _strongest(levels: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, plural, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.table import Features
 from phonotools.phonology.segments import appearance, code_points
 from phonotools.phonology.words import as_words, count_column, row_counts
 from phonotools.reports.report import Report
@@ -142,11 +142,7 @@ def _amounts(counts: list[float]) -> pa.Array:
 
 
 def _classes(chart: Features) -> dict[str, str]:
-    try:
-        return {
-            segment: name
-            for value, name in ((1, "vowel"), (-1, "consonant"), (0, "neither"))
-            for segment in chart.members(Bundle(((value, "syllabic"),)))
-        }
-    except DataError:  # a table of consonants, say, need not have [syllabic]
+    if not chart.has("syllabic"):  # as in a table of consonants
         return dict.fromkeys(chart.segments, "listed")
+    names, values = {1: "vowel", -1: "consonant", 0: "neither"}, chart.column("syllabic").tolist()
+    return {each: names[value] for each, value in zip(chart.segments, values, strict=True)}

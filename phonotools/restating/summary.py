@@ -135,7 +135,7 @@ def _simplicity(terms: Terms, table: Features) -> Floats:
     unnamed = np.where(terms.sizes == 1, 1, 1.5 * terms.feature_counts)
     costs = np.minimum(unnamed, [named.get(each.tobytes(), np.inf) for each in members])
     if "syllabic" in table.names:
-        vowels = table.values[:, table.index("syllabic")] > 0
+        vowels = table.having("+syllabic")
         is_mixed = members[:, vowels].any(axis=1) & members[:, ~vowels].any(axis=1)
         costs = costs + MIXED * (is_mixed & ~members.all(axis=1))
     return np.asarray(PER_FEATURE**costs)

@@ -10,12 +10,8 @@ from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import Grammar, Rules
 from phonotools.messages import DataError, UsageError, listing, note, shorten, warn
 from phonotools.phonology.corpus import check_inventory_size
-from phonotools.phonology.features.charts import (
-    FeatureSource,
-    features_for,
-    find_notation,
-)
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
+from phonotools.phonology.features.table import CONSONANT, VOWEL, Bundle, Features
 from phonotools.phonology.marks import TONE, marks_among
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import TierSpec
@@ -89,7 +85,7 @@ class Classifier:
         if vowels := self.vowels or self.own_vowels():
             tier = TierSpec.define(CLASSES[slot], vowels=vowels).resolve(self.segments)[0]
             return set(tier.members).intersection(self.segments)
-        return self._fitting(Bundle(((1 if slot == "V" else -1, "syllabic"),)))
+        return self._fitting(VOWEL if slot == "V" else CONSONANT)
 
     def own_vowels(self) -> tuple[str, ...]:
         """The vowels of a grammar that was told them, and did not find them in a chart."""

@@ -36,7 +36,6 @@ from phonotools.streams.columns import locate, texts
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 from phonotools.syllables.columns import with_checked_syllables
-from phonotools.syllables.sonority import having
 from phonotools.syllables.sounds import Marked
 from phonotools.syllables.structure import BOUNDARY, quality
 from phonotools.syllables.syllabifier import Rules, Syllabifier
@@ -207,7 +206,7 @@ def _swaps(marked: Marked, syllabifier: Syllabifier, free: Collection[str]) -> M
     segments: Sequence[str] = marked.corpus.segments
     vowels, consonants = marked.sounds.vowels, marked.sounds.consonants
     table = features_for(segments, syllabifier.features)
-    long = set(np.compress(having(table, "+long"), table.segments).tolist())
+    long = table.segments_where(table.having("+long"))
     kinds = [f"{s in vowels} {s in long} {stress_of(s)} {tone_of(s)}" for s in segments]
     kind = distinct(pa.array(kinds))[1]
     usable = np.isin(segments, [each for each in vowels + consonants if each in free])

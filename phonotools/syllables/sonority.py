@@ -1,14 +1,11 @@
 """The manners of consonants that matter to syllables, and their order of sonority."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
-from phonotools.messages import DataError
 from phonotools.phonology.features.table import Features
-from phonotools.streams.arrays import Mask
 
 SIBILANT, OBSTRUENT, NASAL, LIQUID, GLIDE = "sibilant", "obstruent", "nasal", "liquid", "glide"
 GLOTTAL = "glottal"
@@ -23,25 +20,18 @@ Shape = tuple[str, ...]  # a cluster's manners
 def manners_of(features: Features) -> Manners:
     """The manner of each segment, taken for a consonant. Only [sonorant] is indispensable."""
     sonorant = features.values[:, features.index("sonorant")] > 0
-    hissing = having(features, "+strident") & having(features, "+continuant")
-    vocoid = having(features, "-consonantal") & having(features, "+high", by_default=True)
+    hissing = features.having("+strident") & features.having("+continuant")
+    vocoid = features.having("-consonantal") & features.having("+high", by_default=True)
     tests = {
         LIQUID: np.array([each.startswith(_UVULAR_R) for each in features.segments], bool),
-        SIBILANT: ~sonorant & hissing & having(features, "+coronal", by_default=True),
-        GLOTTAL: ~sonorant & having(features, "-consonantal"),
+        SIBILANT: ~sonorant & hissing & features.having("+coronal", by_default=True),
+        GLOTTAL: ~sonorant & features.having("-consonantal"),
         OBSTRUENT: ~sonorant | np.array([_LOWERED in each for each in features.segments], bool),
-        NASAL: having(features, "+nasal"),
+        NASAL: features.having("+nasal"),
         GLIDE: vocoid,
     }
     manners = np.select(list(tests.values()), list(tests), LIQUID)
     return dict(zip(features.segments, manners.tolist(), strict=True))
-
-
-def having(features: Features, value: str, by_default: bool = False) -> Mask:
-    """Which segments have a value such as `+long`; `by_default`, if the table lacks the feature."""
-    with suppress(DataError):
-        return np.asarray(features.values[:, features.index(value[1:])] == int(value[0] + "1"))
-    return np.full(len(features.segments), by_default)
 
 
 def shape_of(cluster: Sequence[str], manners: Manners) -> Shape:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -146,9 +145,9 @@ class Syllabifier:
         if self.method == "sonority":
             self._manners |= sonority.manners_of(table.over(sounds.consonants))
         for each in charts.features_for(sounds.consonants, self.notation), table:
-            with suppress(DataError):  # the user's table may lack [sonorant]
+            if each.has("sonorant"):
                 self._manners |= sonority.manners_of(each)
-            self._long.update(np.compress(sonority.having(each, "+long"), each.segments).tolist())
+            self._long.update(each.segments_where(each.having("+long")))
         return Marked(corpus, sounds)
 
     def _note_leanings(self, marked: Marked) -> None:

@@ -10,7 +10,6 @@ from phonotools.phonology.marks import STRESS, SYLLABLE, TONE
 from phonotools.phonology.prosody import stresses, tones
 from phonotools.streams.arrays import Mask, count_before, join_runs
 from phonotools.streams.columns import with_column
-from phonotools.syllables.sonority import having
 from phonotools.syllables.sounds import Marked
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, Syllables, cut, mask_at
 
@@ -80,8 +79,8 @@ def _is_heavy(parse: Syllables, marked: Marked, features: FeatureSource) -> Mask
     """Whether a syllable has a long vowel or a diphthong, or anything after its first vowel."""
     vowels = marked.sounds.vowels
     table = features_for(vowels, features)
-    falling = having(table, "+diphthong") & ~having(table, "+glide_first")
-    two_moras = {*np.compress(having(table, "+long") | falling, table.segments).tolist()}
+    falling = table.having("+diphthong") & ~table.having("+glide_first")
+    two_moras = set(table.segments_where(table.having("+long") | falling))
     two_moras.update(each for each in vowels if set(each) & set(LENGTH_MARKS))
     is_vowel = parse.words.tokens_in(vowels)
     # An onglide has no weight; a syllabic consonant, with no vowel to follow, has one mora.

@@ -20,7 +20,7 @@ from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
 from phonotools.messages import DataError, UsageError, note
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.table import VOWEL, Bundle, Features
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Mask, sum_by
 
@@ -89,24 +89,18 @@ def _fit(
 
 def _kinds(features: Features) -> dict[str, Mask]:
     """The vowels and the other segments, or all the segments if they are not of both kinds."""
-    if (vowel := _vowel_bundle(features)) and 0 < features.mask(vowel).mean() < 1:
+    if 0 < features.having("+syllabic").mean() < 1:
+        vowel = Bundle(((1, features.names[features.index("syllabic")]),))  # by the table's name
         return {str(each): features.mask(each) for each in (vowel, replace(vowel, complement=True))}
     return {str(Bundle()): features.mask(Bundle())}
 
 
-def _vowel_bundle(features: Features) -> Bundle | None:
-    try:
-        return Bundle(((1, features.names[features.index("syllabic")]),))
-    except DataError:
-        return None
-
-
 def _vowel_tier(words: Corpus, features: Features) -> list[Tier]:
     """The tier of vowels, if the words have both vowels and other segments."""
-    if not (vowel := _vowel_bundle(features)):
+    if not features.has("syllabic"):
         note(f"{features.source} has no feature 'syllabic', so no segment is taken for a vowel")
         return []
-    vowels = features.members(vowel)
+    vowels = features.members(VOWEL)
     is_mixed = 0 < len(set(vowels).intersection(words.segments)) < len(words.segments)
     return [Tier("vowels", vowels)] if is_mixed else []
 

@@ -1,7 +1,6 @@
 """The training words as syllables, and the rows that syllable learners share."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -99,11 +98,8 @@ def part_rows(part: str, sequences: Sequence[tuple[str, ...]], **columns: Any) -
 
 def _vowel_features(lexicon: Lexicon) -> FeatureSource:
     """What tells vowels from consonants: a chart, if the user's table has no [syllabic]."""
-    with suppress(DataError):
-        if isinstance(lexicon.feature_source, Features):
-            lexicon.feature_source.index("syllabic")
-        return lexicon.feature_source
-    return None
+    source = lexicon.feature_source
+    return None if isinstance(source, Features) and not source.has("syllabic") else source
 
 
 def _with_nuclei(parse: Syllables) -> Syllables:

@@ -13,7 +13,7 @@ from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_row
 from phonotools.learners.swg.subdivision import Node, Subdivision, is_tolerated
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
 from phonotools.phonology.features.charts import features_for, find_notation
-from phonotools.phonology.features.table import Bundle, Features
+from phonotools.phonology.features.table import CONSONANT, Features
 from phonotools.phonology.tiers import MARGINS
 from phonotools.streams.arrays import Ints, distinct, distinct_sorted, sum_by
 
@@ -93,7 +93,7 @@ def _features(lexicon: Lexicon, syllables: TrainingSyllables, needed: bool) -> F
     if lexicon.feature_source is not None:
         return lexicon.features(consonants)
     chart = features_for(consonants, find_notation(lexicon.inventory))
-    if unknown := set(consonants).difference(chart.members(Bundle(((-1, "syllabic"),)))):
+    if unknown := set(consonants).difference(chart.members(CONSONANT)):
         problem = f"{chart.source} has no consonant {listing(sorted(unknown), 10)}"
         if needed:
             raise DataError(f"{problem}; give --features, or drop --generalize")
@@ -109,7 +109,7 @@ def _nuclei(lexicon: Lexicon, syllables: TrainingSyllables) -> tuple[list[str], 
     """
     found, places = distinct(syllables.parse.part("nucleus").strings)
     chart = features_for(syllables.vowels, find_notation(lexicon.inventory))
-    consonants = {*syllables.consonants, *chart.members(Bundle(((-1, "syllabic"),)))}
+    consonants = {*syllables.consonants, *chart.members(CONSONANT)}
     heads = []
     for nucleus in (each.split() for each in found.to_pylist()):
         first = next((i for i, each in enumerate(nucleus) if each not in consonants), 0)

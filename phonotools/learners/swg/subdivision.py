@@ -75,8 +75,7 @@ class Subdivision:
 
     def _node(self, path: str, rows: Ints, classes: Mask, labels: list[str]) -> Node:
         fits = classes[np.arange(len(classes)), self.grid].all(axis=1)
-        segments = self.features.segments
-        members = tuple(tuple(segments[i] for i in np.flatnonzero(each)) for each in classes)
+        members = tuple(map(self.features.segments_where, classes))
         m = int(self.passed[fits].sum())
         return Node(path, tuple(labels), members, m, rows, np.flatnonzero(fits))
 

@@ -60,7 +60,7 @@ _ROWS = (
     ("AY AW OY", "+diphthong"),
     ("AX IX AXR", "+reduced"),
 )
-_STRESS = {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"}
+STRESSES = {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"}
 
 
 def _chart() -> dict[str, Values]:
@@ -75,7 +75,7 @@ def _chart() -> dict[str, Values]:
         phone + digit: features | parse_values(values)
         for phone, features in chart.items()
         if features["syllabic"] > 0
-        for digit, values in _STRESS.items()
+        for digit, values in STRESSES.items()
     }
 
 

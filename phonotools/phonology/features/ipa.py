@@ -159,6 +159,15 @@ def features_of(segment: str) -> Values | None:
     return {name: value for name, value in features.items() if value}
 
 
+def value_of(segment: str, feature: str) -> int:
+    """1 or -1; or 0, if the segment has no such value or is not IPA."""
+    return (features_of(segment) or {}).get(feature, 0)
+
+
+def is_vowel(segment: str) -> bool:
+    return value_of(segment, "syllabic") > 0
+
+
 def _modify(letter: str, marks: str) -> _Part | None:
     features = dict(LETTERS[letter])
     for mark in marks:

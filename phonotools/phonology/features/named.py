@@ -72,7 +72,7 @@ def class_mask(spec: str, table: Features) -> Mask:
 
 
 def class_members(spec: str, table: Features) -> tuple[str, ...]:
-    return tuple(table.segments[i] for i in np.flatnonzero(class_mask(spec, table)))
+    return table.segments_where(class_mask(spec, table))
 
 
 def named_classes(table: Features, most_adjectives: int = 2) -> Iterator[tuple[str, Mask]]:

@@ -49,6 +49,9 @@ class Bundle:
         return f"[{'^' * self.complement}{values}]"
 
 
+VOWEL, CONSONANT = Bundle(((1, "syllabic"),)), Bundle(((-1, "syllabic"),))
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """`values[segment, feature]` is 1, -1, or 0 for unspecified."""
@@ -81,6 +84,23 @@ class Features:
             raise DataError(f"{self.source} has {problem} '{name}'; choose from {choices}")
         return found[0]
 
+    def has(self, name: str) -> bool:
+        """Whether `index` finds the feature. A user's table need not have them all."""
+        try:
+            self.index(name)
+        except DataError:
+            return False
+        return True
+
+    def having(self, value: str, by_default: bool = False) -> Mask:
+        """Which segments have a value such as `+long`; `by_default`, if the feature is missing."""
+        if not self.has(value[1:]):
+            return np.full(len(self.segments), by_default)
+        return np.asarray(self.values[:, self.index(value[1:])] == SIGNS[value[0]])
+
+    def segments_where(self, mask: Mask) -> tuple[str, ...]:
+        return tuple(self.segments[i] for i in np.flatnonzero(mask))
+
     def column(self, name: str) -> NDArray[np.int8]:
         """Each segment's value of a feature, with a privative feature's absence as a minus."""
         index = self.index(name)
@@ -97,17 +117,14 @@ class Features:
         return ~fits if bundle.complement else fits
 
     def members(self, bundle: Bundle) -> tuple[str, ...]:
-        return tuple(self.segments[i] for i in np.flatnonzero(self.mask(bundle)))
+        return self.segments_where(self.mask(bundle))
 
     def sounds(self) -> set[str]:
-        return {self.segments[i] for i in np.flatnonzero(self._is_sound())}
+        return set(self.segments_where(self._is_sound()))
 
     def _is_sound(self) -> Mask:
         """The vowels and consonants, or if the table has no such feature, all with any value."""
-        try:
-            values = self.values[:, [self.index("syllabic")]]
-        except DataError:
-            values = self.values
+        values = self.values[:, [self.index("syllabic")]] if self.has("syllabic") else self.values
         return np.asarray(values.any(axis=1))
 
     def twins(self) -> list[list[str]]:

@@ -9,7 +9,7 @@ import numpy as np
 from phonotools.messages import DataError, listing
 from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.features import ipa
+from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.letters import Values, parse_values
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import STRESS, TONE
@@ -22,10 +22,7 @@ MARGINS = ("onset", "coda")
 PROSODIC = (STRESS, TONE)
 TIE = "‿"  # between the vowels of a diphthong, in a header
 
-_FIXED_FEATURES = {
-    STRESS: {"0": "-stress -primary", "1": "+stress +primary", "2": "+stress -primary"},
-    "cv": {"C": "-syllabic", "V": "+syllabic"},
-}
+_FIXED_FEATURES = {STRESS: arpabet.STRESSES, "cv": {"C": "-syllabic", "V": "+syllabic"}}
 
 
 @dataclass(frozen=True)
@@ -76,9 +73,8 @@ class Tier:
     def _values_of(self, symbol: str) -> Values:
         if self.name == TONE:
             return ipa.tone_features(symbol.translate(str.maketrans("HML", "˦˧˨", "x0")))
-        return parse_values(
-            _FIXED_FEATURES.get(self.name, {}).get(symbol, symbol).replace(",", " ")
-        )
+        values = _FIXED_FEATURES.get(self.name, {}).get(symbol, symbol)  # or like +back,-round
+        return parse_values(values.replace(",", " "))
 
     def showing(self, marks: Iterable[str]) -> "Tier":
         """The same tier with these marks on it, for a row that names them."""

@@ -106,7 +106,7 @@ def _candidates(
     fewest = 1 if feature == "anterior" and _are_sibilants(table) else 2
     heights = {"": np.ones(len(kind), bool)}
     if feature == "round" and "high" in table.names:
-        is_high = table.values[:, table.index("high")] > 0
+        is_high = table.having("+high")
         heights |= {"+high": is_high, "-high": ~is_high}
     for height, targets in heights.items():
         whole = Harmony(feature, values > 0, values <= 0, targets, height)
@@ -120,7 +120,7 @@ def _candidates(
 
 
 def _are_sibilants(table: Features) -> bool:
-    return "strident" in table.names and bool((table.values[:, table.index("strident")] > 0).all())
+    return "strident" in table.names and bool(table.having("+strident").all())
 
 
 def _is_varied(counts: Floats, table: Features) -> bool:
