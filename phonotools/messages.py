@@ -1,4 +1,4 @@
-"""What the library says besides its results: errors, notes and progress."""
+"""Errors, notes and progress; and the checks that many options share."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -84,3 +84,18 @@ def plural(number: float, noun: str) -> str:
 def check_choice(option: str, value: str, choices: Iterable[str]) -> None:
     if value not in choices:
         raise UsageError(f"{option} cannot be '{value}'; choose from {', '.join(choices)}")
+
+
+def check_at_least(option: str, value: int | None, least: int) -> None:
+    if value is not None and value < least:
+        raise UsageError(f"{option} must be {least} or more, not {value}")
+
+
+def several(option: Any) -> list[Any]:
+    """An option that may be given once, several times or not at all."""
+    return [] if option is None else [option] if isinstance(option, str | int) else list(option)
+
+
+def comma_list(option: str | Iterable[str] | None) -> list[str]:
+    """The names in an option such as `licit,marginal`, however often it is given."""
+    return " ".join(several(option)).replace(",", " ").split()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from phonotools.messages import UsageError
+from phonotools.messages import UsageError, several
 
 # The commands that turn words into words, each with the options under which it does not.
 FILTERS = {
@@ -23,8 +23,7 @@ def protect_inputs(command: str, options: Mapping[str, Any], naming_files: Itera
         return
     is_filter = command in FILTERS and not any(map(options.get, FILTERS[command]))
     for name in set(naming_files) - ({"output", "file"} if is_filter else {"output"}):
-        given = options[name] or []
-        for each in [given] if isinstance(given, str) else given:
+        for each in several(options[name]):
             paths = (each, each.partition("=")[2], each.rpartition("=")[2])  # NAME=FILE
             if any(_is_same_file(path, options["output"]) for path in paths):
                 raise UsageError(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from phonotools.messages import DataError, UsageError, listing, warn
+from phonotools.messages import DataError, UsageError, listing, several, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureSource
 from phonotools.phonology.segments import describe_unknown
@@ -26,7 +26,7 @@ class NamedClasses:
         if isinstance(classes, Mapping):
             classes = [f"{name}={spec}" for name, spec in classes.items()]
         specs = {}
-        for text in [classes] if isinstance(classes, str) else classes:
+        for text in several(classes):
             name, _, spec = (part.strip() for part in text.partition("="))
             spec = spec or name
             if len(name.split()) != 1 or name[0] in "[{\\" or name in specs:

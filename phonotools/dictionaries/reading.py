@@ -35,7 +35,7 @@ from phonotools.dictionaries.transcriptions import (
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.header import refuse_counts_in_words
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.words import as_stream, as_words, form_column, map_words, with_forms
 from phonotools.streams.columns import Column, find_column, locate, short_name
 from phonotools.streams.reader import Tabular
@@ -125,7 +125,7 @@ def read_words(
         stream = only_listed(stream, spelt, only, any_case=format == "cmudict")
     if first_variant and spelt is not None:
         stream = first_of_each(stream, spelt, "--first-variant")
-    listed = [] if inventory is None else split_segments(" ".join(read_items(inventory)))
+    listed = () if inventory is None else distinct_segments(read_items(inventory))
     if segment or listed or notation:
         stream = stream.map(segmenter(sample_of(stream), segment, listed, notation, apostrophe))
 

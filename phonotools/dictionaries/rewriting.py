@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from phonotools.dictionaries.narrow import broad, without
-from phonotools.messages import UsageError, check_choice, listing, note, warn
+from phonotools.messages import UsageError, check_choice, comma_list, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.marks import marks_among
@@ -90,8 +90,7 @@ class Rewriter:
         self._renaming = parse_renaming(rename)
         self.new_names = {name for names in self._renaming.values() for name in names}
         self.tidy: Mapping[str, str] = {}
-        kinds = (strip if isinstance(strip, str) else ",".join(strip)).replace(",", " ").split()
-        self._strippers = {kind: _stripper(kind) for kind in kinds}
+        self._strippers = {kind: _stripper(kind) for kind in comma_list(strip)}
         self._cldf = cldf
         self._renamed: set[str] = set()
         self._stripped: set[str] = set()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from phonotools.evaluation.keys import as_number
 from phonotools.evaluation.metrics import METRICS, Sample
 from phonotools.evaluation.metrics.metric import Task
-from phonotools.messages import UsageError, check_choice, warn
+from phonotools.messages import UsageError, check_choice, comma_list, warn
 from phonotools.streams.columns import Column, is_number
 
 EACH_ROW = "row"
@@ -166,7 +166,7 @@ def _metrics(design: Design, asked: Sequence[str], line: bool, select: str | Non
     possible = usual + [
         name for name in METRICS if design.task in METRICS[name].possible_for and name not in usual
     ]
-    names = ",".join(asked).replace(",", " ").split() or usual
+    names = comma_list(asked) or usual
     for name in names:
         check_choice("--metric", name, possible)
     if line and design.task not in ("ratings", "labels"):

@@ -1,6 +1,6 @@
 """Scored words against judgements, as one table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,16 @@ from phonotools.evaluation.selection import selection_results
 from phonotools.evaluation.settings import settings_of, unit_of
 from phonotools.evaluation.subjects import ceiling_results, split_half
 from phonotools.evaluation.trials import Trials, read_trials
-from phonotools.messages import DataError, UsageError, check_choice, listing, note, progress, warn
+from phonotools.messages import (
+    DataError,
+    UsageError,
+    check_choice,
+    listing,
+    note,
+    progress,
+    several,
+    warn,
+)
 from phonotools.phonology.words import as_stream
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
@@ -71,13 +80,13 @@ def evaluate(
     The options are those of pt-eval(1).
     """
     design = Design(
-        gold=gold, score=_several(score), penalty=_several(penalty), where=_several(where),
-        by=_several(by), group=group, subject=subject, zscore=zscore,
-        positive=[str(label) for label in _several(positive)], threshold=threshold,
-        temperature=temperature, pair=_several(pair), pairing=pairing, control=_several(control),
+        gold=gold, score=several(score), penalty=several(penalty), where=several(where),
+        by=several(by), group=group, subject=subject, zscore=zscore,
+        positive=[str(label) for label in several(positive)], threshold=threshold,
+        temperature=temperature, pair=several(pair), pairing=pairing, control=several(control),
     )  # fmt: skip
     analysis = plan_analysis(
-        design, _several(metric), regression, bootstrap=bootstrap, confidence=confidence,
+        design, several(metric), regression, bootstrap=bootstrap, confidence=confidence,
         baseline=baseline, select=select, folds=folds, repeats=repeats, seed=seed,
     )  # fmt: skip
     trials = read_trials(as_stream(words, *design.columns), design)
@@ -85,10 +94,6 @@ def evaluate(
     if not (rows := list(_rows(trials, design, analysis))):
         raise DataError("no model has that metric; drop --metric, or for bits run pt-score --logp")
     return pa.Table.from_pylist(rows, SCHEMA)
-
-
-def _several(value: Column | Iterable[Column]) -> list[Any]:
-    return [value] if isinstance(value, str | int) else list(value)
 
 
 def _check_models(trials: Trials, design: Design, analysis: Analysis) -> None:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from phonotools.factors.syntax import escape, spell
 from phonotools.factors.windows import EDGE
-from phonotools.messages import UsageError, note, plural
+from phonotools.messages import check_at_least, note, plural
 from phonotools.phonology.features.classes import Classes, natural_classes
 from phonotools.phonology.features.table import Features
 from phonotools.streams.arrays import Floats, Ints, Mask
@@ -131,8 +131,7 @@ def _along_each_axis(matrix: Mask, table: NDArray[Any]) -> Floats:
 
 
 def check_max_features(max_features: int | None) -> None:
-    if max_features is not None and max_features < 1:
-        raise UsageError(f"--max-features must be 1 or more, not {max_features}")
+    check_at_least("--max-features", max_features, 1)
 
 
 def default_max_features(

@@ -16,7 +16,7 @@ from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.features.charts import CHARTS
 from phonotools.phonology.features.table import SIGN_OF, Features
 from phonotools.phonology.marks import transparent_among
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.tiers import MARGINS, PREFIX, Tier
 from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.streams.columns import numbers, texts
@@ -192,7 +192,7 @@ def _grammar(header: dict[str, str], rows: pa.Table, version: str | None, source
         model=header.pop("model", Grammar.model),
         training={key: header.pop(key) for key in _TRAINING if key in header},
         notation=notation,
-        inventory=None if inventory is None else _segments(inventory),
+        inventory=None if inventory is None else distinct_segments(inventory),
         tiers=tiers,
         features=_features(header),
         tree=_take(header, "class:"),
@@ -201,18 +201,10 @@ def _grammar(header: dict[str, str], rows: pa.Table, version: str | None, source
     )
 
 
-def _segments(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(split_segments(text)))
-
-
 def _take(header: dict[str, str], prefix: str) -> dict[str, str]:
     """Remove the lines whose keys have this prefix, and give them without it."""
     keys = [key for key in header if key.startswith(prefix)]
     return {key.removeprefix(prefix): header.pop(key) for key in keys}
-
-
-def _lists(header: dict[str, str], prefix: str) -> dict[str, tuple[str, ...]]:
-    return {key: _segments(line) for key, line in _take(header, prefix).items()}
 
 
 def _tiers(header: dict[str, str]) -> tuple[Tier, ...]:
@@ -223,10 +215,10 @@ def _tiers(header: dict[str, str]) -> tuple[Tier, ...]:
 
 
 def _features(header: dict[str, str]) -> Features | None:
-    classes = _lists(header, "feature:")
+    classes = {key: distinct_segments(line) for key, line in _take(header, "feature:").items()}
     if not classes:
         return None
-    listed = _segments(header.pop("features", ""))
+    listed = distinct_segments(header.pop("features", ""))
     segments = tuple(dict.fromkeys([*listed, *(s for each in classes.values() for s in each)]))
     names = tuple(dict.fromkeys(key[1:] for key in classes))
     values = np.zeros((len(segments), len(names)), np.int8)

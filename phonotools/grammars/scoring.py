@@ -13,7 +13,7 @@ from phonotools.grammars.binding import check_features_are_wanted
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Verdicts, statuses_of
 from phonotools.grammars.scorer import Scorer
-from phonotools.messages import UsageError, check_choice, listing, note, plural, warn
+from phonotools.messages import UsageError, check_choice, comma_list, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import as_stream, as_words, map_words
@@ -156,7 +156,7 @@ def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
 
 
 def _kept_scores(keep: str | Iterable[str] | None) -> list[float]:
-    statuses = ",".join([keep] if isinstance(keep, str) else keep or ()).replace(",", " ").split()
+    statuses = comma_list(keep)
     for status in statuses:
         check_choice("--keep", status, STATUS_SCORES)
     return [STATUS_SCORES[status] for status in statuses]

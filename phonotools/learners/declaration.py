@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
-from phonotools.messages import UsageError, check_choice
+from phonotools.messages import UsageError, check_choice, comma_list
 
 Learner = TypeVar("Learner", bound=Callable[..., Any])
 
@@ -29,7 +29,7 @@ _UP_TO_THE_BODY = re.compile(r'(?:.*\n)*?def learn\((?:.*[^:\n]\n)*.*:\n +"""[\s
 
 
 def _numbers(text: str) -> list[float]:
-    return [float(part) for part in text.replace(",", " ").split()]
+    return [float(part) for part in comma_list(text)]
 
 
 # For each type that is not text: how to read it, its metavar, and its name in a message.

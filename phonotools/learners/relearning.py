@@ -15,13 +15,7 @@ from phonotools.learners.learning import Model, ModelOption, with_model_options,
 from phonotools.learners.registry import all_options
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.schedule import thresholds
-from phonotools.messages import (
-    DataError,
-    UsageError,
-    log,
-    progress,
-    progress_bar,
-)
+from phonotools.messages import DataError, UsageError, check_at_least, log, progress, progress_bar
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption
 from phonotools.streams.arrays import Floats, to_numpy
@@ -103,8 +97,7 @@ def _check_stability(
         raise UsageError("--stability draws whole words, so it takes --weight type or token")
     elif not 1 <= resamples <= MAX_RESAMPLES:
         raise UsageError(f"--stability must be from 1 to {MAX_RESAMPLES:,}; try 100")
-    elif seed is not None and seed < 0:
-        raise UsageError(f"--seed must be 0 or more, not {seed}")
+    check_at_least("--seed", seed, 0)
 
 
 def _learn_with_stability(

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from phonotools.messages import listing
+from phonotools.messages import listing, several
 from phonotools.phonology.features import ipa
 
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u2060\ufeff")
@@ -18,6 +18,11 @@ def split_segments(text: str) -> list[str]:
     # In an ASCII locale, Python hands over an option's UTF-8 as escaped bytes.
     text = text.encode(errors="surrogateescape").decode(errors="replace")
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split()
+
+
+def distinct_segments(listed: str | Iterable[str]) -> tuple[str, ...]:
+    """Each segment of a list, once and in order. The list is a text, or several."""
+    return tuple(dict.fromkeys(split_segments(" ".join(several(listed)))))
 
 
 def appearance(segment: str) -> str:

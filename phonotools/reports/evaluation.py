@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.evaluation.evaluate import SCHEMA
-from phonotools.messages import DataError, UsageError, listing
-from phonotools.reports.report import Report, several
+from phonotools.messages import DataError, UsageError, listing, several
+from phonotools.reports.report import Report
 from phonotools.reports.text.evaluation import format_evaluation
 from phonotools.reports.text.tables import Style, section, whole_numbers
 from phonotools.streams.columns import numbers, texts

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.evaluation.design import Design
-from phonotools.messages import UsageError, plural
+from phonotools.messages import UsageError, plural, several
 from phonotools.reports.contents.judged import judged_items
-from phonotools.reports.report import Report, several
+from phonotools.reports.report import Report
 from phonotools.reports.text.tables import Style, section, whole_numbers
 from phonotools.streams.columns import Column
 from phonotools.streams.stream import Stream

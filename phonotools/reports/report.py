@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 import pyarrow as pa
 
@@ -92,11 +92,6 @@ def output_format(path: FilePath | None, to: str | None, font: str | None = None
 def _require_matplotlib() -> None:
     if find_spec("matplotlib") is None:
         raise UsageError("pictures need matplotlib; run: pip install matplotlib")
-
-
-def several(option: Any) -> list[Any]:
-    """An option that may be given once, several times or not at all."""
-    return [option] if isinstance(option, str | int) else list(option or ())
 
 
 class RowsReport(Report):

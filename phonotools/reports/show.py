@@ -5,13 +5,13 @@ from typing import Any
 
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import Grammar
-from phonotools.messages import UsageError
+from phonotools.messages import UsageError, several
 from phonotools.phonology.features.charts import FeatureOption, feature_table, load_features
 from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.reports import counts, evaluation, judgements
 from phonotools.reports import grammar as grammars
 from phonotools.reports.inventory import take_inventory
-from phonotools.reports.report import Report, RowsReport, several
+from phonotools.reports.report import Report, RowsReport
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 

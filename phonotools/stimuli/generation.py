@@ -11,9 +11,16 @@ from phonotools.automata.sampling import Words
 from phonotools.grammars.file import read_grammar
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar, Rules
 from phonotools.grammars.scoring import GrammarOption
-from phonotools.messages import DataError, UsageError, check_choice, note
+from phonotools.messages import (
+    DataError,
+    UsageError,
+    check_at_least,
+    check_choice,
+    comma_list,
+    note,
+)
 from phonotools.phonology.features.charts import FeatureOption, load_features
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.phonology.words import as_words
 from phonotools.stimuli.drawing import real_words, stimuli
@@ -58,10 +65,9 @@ def generate(
         raise UsageError("--syllables repeats a --template, such as '(C) V (C)'; add one")
     if form is not None and exclude is None and like is None:
         raise UsageError("--form names a column of --like or --exclude; add that, or drop it")
-    if seed is not None and seed < 0:
-        raise UsageError(f"--seed must be 0 or more, not {seed}")
+    check_at_least("--seed", seed, 0)
     select = _selection(status, violations, pairs)
-    chosen = None if segments is None else split_segments(_spaced(segments))
+    chosen = None if segments is None else distinct_segments(segments)
     listed = None if vowels is None else parse_vowels(vowels)
     source = load_features(features)
     if like is not None:
@@ -107,8 +113,7 @@ def _check_sampling(number: int | None, seed: int | None, uniform: bool) -> None
     if number is None and (seed is not None or uniform):
         option = "--uniform" if uniform else "--seed"
         raise UsageError(f"{option} is for a sample, and with no -n all are listed; add -n")
-    if number is not None and number < 1:
-        raise UsageError(f"-n must be 1 or more, not {number}")
+    check_at_least("-n", number, 1)
 
 
 def _selection(
@@ -120,16 +125,12 @@ def _selection(
         counts = parse_span(violations, "--violations", 0, MAX_VIOLATIONS)
         return partial(graded, grades=range(counts[0] + (counts[0] > 0), counts[-1] + 2))
     if status is not None:
-        names = _spaced(status).replace(",", " ").split()
+        names = comma_list(status)
         for name in names or [""]:
             check_choice("--status", name, STATUS_SCORES)
         grades = set(map(list(STATUS_SCORES).index, names))
         return partial(graded, grades=grades, or_worse=2 in grades)
     return minimal_pairs if pairs else None
-
-
-def _spaced(items: str | Iterable[str]) -> str:
-    return items if isinstance(items, str) else " ".join(items)
 
 
 def _check_kind(grammar: Grammar, selected: bool, uniform: bool) -> None:

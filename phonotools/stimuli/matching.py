@@ -6,7 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from phonotools.messages import DataError, UsageError, listing, note, plural, progress, warn
+from phonotools.messages import (
+    DataError,
+    UsageError,
+    check_at_least,
+    listing,
+    note,
+    plural,
+    progress,
+    several,
+    warn,
+)
 from phonotools.phonology.measures import Measure, find_measures, named_form
 from phonotools.phonology.words import as_stream, is_grammar
 from phonotools.stimuli.balance import Pool, Variable, balanced_sets, describe
@@ -40,9 +50,8 @@ def match(
         raise UsageError(f"-n cannot be {n}; give from 1 to {MAX_SETS:,}")
     if not 0 < tolerance < np.inf:
         raise UsageError(f"--tolerance cannot be {tolerance:g}; give a number above 0, such as 0.2")
-    if seed < 0:
-        raise UsageError(f"--seed cannot be {seed}; give 0 or more")
-    if not (wanted := [match] if isinstance(match, str | int) else list(match)):
+    check_at_least("--seed", seed, 0)
+    if not (wanted := several(match)):
         raise UsageError("there is nothing to match; name columns, or length, with --match")
     named = [part for each in wanted for part in str(each).split(",")]
     stream = as_stream(words, contrast, *named)

@@ -11,7 +11,7 @@ from phonotools.messages import DataError, UsageError, check_choice, listing, pl
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.prosody import parse_diphthongs, written_prosody
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.phonology.words import as_words, map_words, read_ahead
 from phonotools.streams.columns import Column, locate, texts
@@ -59,7 +59,7 @@ def add_syllables(
         load_features(features),
         None if vowels is None else parse_vowels(vowels),
         parse_diphthongs(diphthongs) if diphthongs else (),
-        split_segments(syllabic if isinstance(syllabic, str) else " ".join(syllabic)),
+        distinct_segments(syllabic),
         unknown == "skip",
     )
     stream, syllabifier = _fitted(as_words(words, form), rules, like)

@@ -16,7 +16,7 @@ from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import evidence
 from phonotools.learners.shared.schedule import thresholds
-from phonotools.messages import DataError, UsageError, listing, note, warn
+from phonotools.messages import DataError, UsageError, check_at_least, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
@@ -47,8 +47,7 @@ def search_for_grammar(
     tiers, most, edges = list(lexicon.tiers), options.max_constraints, options.edges is not False
     lengths = _lengths(options.k, [tier.name for tier in tiers])
     check_max_features(limit := options.max_features)
-    if most is not None and most < 1:
-        raise UsageError(f"--max-constraints must be 1 or more, not {most}")
+    check_at_least("--max-constraints", most, 1)
     features = lexicon.features(lexicon.segments) if lexicon.segments else None
     tables = [lexicon.features_on(tier) for tier in tiers]
     model = Likelihood(words, list(zip(tiers, lengths, strict=True)))

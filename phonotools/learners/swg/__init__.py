@@ -11,7 +11,7 @@ from phonotools.grammars.grammar import LICIT, MARGINAL, Grammar, rounded
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.syllable_rows import TrainingSyllables, part_rows, reads_syllables
 from phonotools.learners.swg.subdivision import Node, Subdivision, is_tolerated
-from phonotools.messages import DataError, UsageError, check_choice, listing, note, warn
+from phonotools.messages import DataError, UsageError, check_choice, comma_list, listing, note, warn
 from phonotools.phonology.features.charts import features_for, find_notation
 from phonotools.phonology.features.table import CONSONANT, Features
 from phonotools.phonology.tiers import MARGINS
@@ -45,7 +45,7 @@ def learn(
         generalize: Admit a licit class's unattested members.
         segmental: Test each sequence alone, with no features.
     """
-    tested = parts.replace(",", " ").split() if isinstance(parts, str) else list(parts)
+    tested = comma_list(parts)
     for part in tested or [""]:
         check_choice("--parts", part, MARGINS)
     if segmental and generalize:

@@ -13,7 +13,7 @@ from phonotools.phonology.features.named import NAMED_CLASSES, class_members, is
 from phonotools.phonology.features.table import SIGN_OF, Features
 from phonotools.phonology.marks import STRESS, marks_among, transparent_among
 from phonotools.phonology.prosody import Pair
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments, split_segments
 from phonotools.phonology.tiers.tier import MARGINS, PREFIX, PROSODIC, TIE, Tier, split_pairs
 from phonotools.streams.columns import short_name
 
@@ -172,10 +172,9 @@ class TierSpec:
 
 def parse_vowels(vowels: Iterable[str]) -> tuple[str, ...]:
     """The user's list of vowels, from a string or from several."""
-    listed = split_segments(vowels if isinstance(vowels, str) else " ".join(vowels))
-    if not listed:
+    if not (listed := distinct_segments(vowels)):
         raise UsageError("--vowels is empty; list them, like --vowels 'a e i'")
-    return tuple(dict.fromkeys(listed))
+    return listed
 
 
 def vowels_among(segments: Iterable[str], listed: Collection[str]) -> set[str]:

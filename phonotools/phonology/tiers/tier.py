@@ -14,7 +14,7 @@ from phonotools.phonology.features.letters import Values, parse_values
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import STRESS, TONE
 from phonotools.phonology.prosody import Pair
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 from phonotools.streams.arrays import Mask
 
 PREFIX = "tier:"
@@ -133,7 +133,7 @@ class Tier:
         """Take the tiers' lines out of a grammar's header."""
 
         def take(key: str) -> tuple[str, ...]:
-            return tuple(dict.fromkeys(split_segments(header.pop(key, ""))))
+            return distinct_segments(header.pop(key, ""))
 
         names = [key.removeprefix(PREFIX) for key in header if key.startswith(PREFIX)]
         return tuple(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from phonotools.messages import DataError, UsageError
 from phonotools.phonology.features.table import Bundle, Features
-from phonotools.phonology.segments import split_segments
+from phonotools.phonology.segments import distinct_segments
 
 # The first bundle that fits a segment gives its class, or its place.
 _CLASSES = {
@@ -48,10 +48,9 @@ def listed_segments(segments: str | Iterable[str] | None) -> list[str] | None:
     """The user's own order, if there is one."""
     if segments is None:
         return None
-    listed = split_segments(segments if isinstance(segments, str) else " ".join(segments))
-    if not listed:
+    if not (listed := distinct_segments(segments)):
         raise UsageError("--segments is empty; list them, like --segments 'p t k'")
-    return list(dict.fromkeys(listed))
+    return list(listed)
 
 
 def _members(features: Features, bundle: str) -> set[str]:
