@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import TABLES, File, Output, Reading, choice, chosen_format, given
+from phonotools.cli.options import File, Output, Reading, choice, given
 from phonotools.messages import UsageError
+from phonotools.streams.endings import TABLES, chosen_format
 
 FORMATS = (*TABLES, "text", "markdown", "latex")
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from phonotools.streams.endings import TABLES as TABLES
-from phonotools.streams.endings import chosen_format as chosen_format
+from phonotools.streams.endings import TABLES, chosen_format
 
 if TYPE_CHECKING:
     from phonotools.streams.stream import Stream

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import betainc, gammaincinv
 
 from phonotools.phonology.corpus import Corpus
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio
 
 CONFIDENCE = 0.95
 
@@ -25,11 +25,6 @@ def expected_counts(factors: Corpus, observed: Floats) -> Floats:
     shares = ratio(margins[filler], totals[length])
     np.multiply.at(expected, factor, np.nan_to_num(shares))
     return expected
-
-
-def ratio(observed: Floats, expected: Floats) -> Floats:
-    """NaN where nothing is expected."""
-    return observed / np.where(expected > 0, expected, np.nan)
 
 
 def poisson_limits(observed: Floats) -> tuple[Floats, Floats]:

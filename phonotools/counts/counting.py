@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.counts.chance import differences, expected_counts, poisson_limits, ratio
+from phonotools.counts.chance import differences, expected_counts, poisson_limits
 from phonotools.counts.classes import NamedClasses
 from phonotools.counts.examples import examples
 from phonotools.counts.occurrences import Occurrences, k_factors, syllable_parts, whole_words
@@ -17,7 +17,7 @@ from phonotools.messages import DataError, UsageError, blaming, check_choice
 from phonotools.phonology.corpus import MAX_WORD_LENGTH
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.tiers import parse_vowels
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio, with_nulls
 from phonotools.streams.columns import Column
 from phonotools.streams.reader import Tabular
 from phonotools.syllables.columns import syllables_of
@@ -136,4 +136,4 @@ def _table(found: Occurrences, lexicon: WordList, labels: dict[str, str]) -> pa.
 
 def _numbers(name: str, values: Floats) -> pa.Array:
     """Missing in place of NaN, and with no digits that are only rounding error."""
-    return pa.array(values if name == "p" else values.round(9), mask=np.isnan(values))
+    return with_nulls(values if name == "p" else values.round(9))

@@ -16,7 +16,7 @@ from phonotools.streams.arrays import (
     offsets_of,
     to_numpy,
 )
-from phonotools.streams.columns import locate
+from phonotools.streams.columns import first_named
 
 SEPARATOR = "; "
 MOST = 3
@@ -30,8 +30,7 @@ _UNUSUAL_SPELLING = (
 
 
 def spelling_column(names: Sequence[str]) -> int | None:
-    places = (locate(names, name) for name in ("spelling", "word"))
-    return next((place for place in places if place is not None), None)
+    return first_named(names, ("spelling", "word"))
 
 
 def best_first(forms: Corpus, counts: Floats, spellings: pa.Array | None) -> Ints:

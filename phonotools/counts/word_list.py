@@ -23,7 +23,14 @@ from phonotools.streams.arrays import (
     row_numbers,
     to_numpy,
 )
-from phonotools.streams.columns import Column, find_column, locate, short_name, texts
+from phonotools.streams.columns import (
+    Column,
+    find_column,
+    locate,
+    replace_column,
+    short_name,
+    texts,
+)
 from phonotools.streams.reader import Tabular
 from phonotools.syllables.columns import COLUMNS, with_checked_syllables
 
@@ -125,7 +132,7 @@ def _grouped(rows: pa.Table) -> pa.Table:
     blank = to_numpy(tidy) == ""
     if blank.any():
         warn(f"left out {plural(blank.sum(), 'row')} with no group")
-    return rows.set_column(rows.column_names.index("group"), "group", tidy).filter(~blank)
+    return replace_column(rows, "group", tidy).filter(~blank)
 
 
 def _merged(rows: pa.Table) -> pa.Table:

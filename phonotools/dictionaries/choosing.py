@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from phonotools.messages import DataError, note, plural, warn
 from phonotools.streams.arrays import Mask, distinct, first_rows, to_numpy
 from phonotools.streams.columns import locate, texts
-from phonotools.streams.sources import FilePath, Source, text_blocks
+from phonotools.streams.endings import FilePath
+from phonotools.streams.sources import Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
 # A file with an item on each line, or the items themselves.

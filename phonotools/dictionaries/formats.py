@@ -14,8 +14,9 @@ from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.header import FORM_NAMES, OTHER_HEADINGS, TOTALS, is_long, is_segment
 from phonotools.streams.arrays import to_numpy
 from phonotools.streams.columns import is_number, is_number_or_missing
+from phonotools.streams.endings import FilePath
 from phonotools.streams.reader import open_rows
-from phonotools.streams.sources import FilePath, Source, text_blocks
+from phonotools.streams.sources import Source, text_blocks
 from phonotools.streams.stream import Batch, Stream
 
 _SOUND_HEADINGS = {*FORM_NAMES, "pronunciation", "phonemes", "phones", "pron"} - {"word"}

@@ -16,7 +16,7 @@ from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.letters import LETTERS, MANNER
 from phonotools.phonology.header import is_letter, is_segment
 from phonotools.phonology.words import SAMPLE_ROWS, with_forms
-from phonotools.streams.columns import texts
+from phonotools.streams.columns import is_text, texts
 from phonotools.streams.stream import Batch, Stream
 
 DELIMITERS = ".-_|+,"
@@ -76,8 +76,9 @@ def sample_of(words: Stream, column: int | str = "form") -> list[str]:
 
 def transcribed_share(words: Stream, column: int) -> float:
     """How much of a column has slashes around it, or letters that only IPA uses."""
-    is_text = words.first.table[column].type in (pa.string(), pa.large_string())
-    cells = list(filter(None, sample_of(words, column))) if is_text else []
+    if not is_text(words.first.table[column]):
+        return 0
+    cells = list(filter(None, sample_of(words, column)))
     return sum(bool(_TRANSCRIBED.search(cell)) for cell in cells) / max(len(cells), 1)
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from phonotools.messages import DataError, listing, note, warn
 from phonotools.phonology.header import looks_segmented
-from phonotools.phonology.measures import SAMPLE_ROWS
+from phonotools.phonology.words import SAMPLE_ROWS
 from phonotools.streams.arrays import Floats, Ints, Mask, distinct, first_rows
 from phonotools.streams.columns import MISSING, is_number, is_number_or_missing, texts
 

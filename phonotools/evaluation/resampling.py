@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from phonotools.evaluation.metrics import Sample, measure
-from phonotools.evaluation.metrics.metric import ratio
 from phonotools.messages import progress
-from phonotools.streams.arrays import Floats, Ints
+from phonotools.streams.arrays import Floats, Ints, ratio
 
 # Weights are made a block at a time: memory stays flat and a block stays in cache.
 BLOCK_CELLS = 1 << 16

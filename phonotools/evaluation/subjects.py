@@ -7,10 +7,9 @@ import numpy as np
 
 from phonotools.evaluation.keys import Key, combined
 from phonotools.evaluation.metrics import Sample, measure
-from phonotools.evaluation.metrics.metric import ratio
 from phonotools.evaluation.results import Result
 from phonotools.messages import DataError, listing, plural, warn
-from phonotools.streams.arrays import Floats, Ints
+from phonotools.streams.arrays import Floats, Ints, ratio
 
 SPLITS = 200
 CEILINGS = ("pearson", "spearman")

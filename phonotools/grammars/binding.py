@@ -24,6 +24,7 @@ from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import TONE, marks_among, transparent_among
 from phonotools.phonology.segments import appearance, describe_unknown
 from phonotools.phonology.tiers import BUILT_ON_VOWELS, MARGINS, PREFIX, PROSODIC, Tier, TierSpec
+from phonotools.streams.columns import replace_column
 
 # The ways to write a tone. Rows may name one that the words lack, if they write it the same way.
 _TONE_SCRIPTS = ("[xHML]+", "[˥-˩ꜜꜛˀ]+", "[⁰¹²³⁴-⁹⁻]+", "[0-9]+")
@@ -132,7 +133,7 @@ def _renamed(rows: pa.Table, old: list[str], new: list[str]) -> pa.Table:
     if len(set(new)) < len(new):
         raise DataError(f"the tier {max(new, key=new.count)} is defined in two ways; keep one")
     names = pa.array(new).take(pc.index_in(rows["tier"], pa.array(old)))
-    return rows.set_column(rows.column_names.index("tier"), "tier", names)
+    return replace_column(rows, "tier", names)
 
 
 def _resolved(

@@ -19,9 +19,10 @@ from phonotools.phonology.marks import transparent_among
 from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.tiers import MARGINS, PREFIX, Tier
 from phonotools.phonology.words import as_stream, is_grammar
-from phonotools.streams.columns import numbers, texts
+from phonotools.streams.arrays import with_nulls
+from phonotools.streams.columns import numbers, replace_column, texts
+from phonotools.streams.endings import FilePath
 from phonotools.streams.reader import Tabular
-from phonotools.streams.sources import FilePath
 from phonotools.streams.stream import Stream
 from phonotools.streams.writer import write_table
 
@@ -90,10 +91,7 @@ def _as_version_1_meant(grammar: Grammar) -> Grammar:
     if grammar.inventory is not None:  # which tells segments from lists
         return grammar
     factors = pc.replace_substring_regex(grammar.rows["factor"], r"(^|\s)(\{\S)", r"\1\\\2")
-    return replace(
-        grammar,
-        rows=grammar.rows.set_column(grammar.rows.column_names.index("factor"), "factor", factors),
-    )
+    return replace(grammar, rows=replace_column(grammar.rows, "factor", factors))
 
 
 def read_grammar(grammar: Grammar | Tabular) -> Grammar:
@@ -127,7 +125,7 @@ def _typed_rows(table: pa.Table) -> pa.Table:
         if name in columns:
             raise DataError(f"there are two columns called {name}; delete one")
         if name in _NUMERIC:
-            column = pa.array(numbers(column, name), from_pandas=True)  # NaN becomes null
+            column = with_nulls(numbers(column, name))
         elif name in _TEXT:
             column = pc.utf8_trim_whitespace(texts(column))
         columns[name] = pc.utf8_lower(column) if name == "status" else column
@@ -167,7 +165,7 @@ def _grammar(header: dict[str, str], rows: pa.Table, version: str | None, source
     if "tier" in names and not tiers:  # a name may have capitals, but S is no s in a list
         is_name = pc.match_substring_regex(rows["tier"], "^[A-Za-z ]+$")
         lowered = pc.if_else(is_name, pc.utf8_lower(rows["tier"]), rows["tier"])
-        rows = rows.set_column(names.index("tier"), "tier", lowered)
+        rows = replace_column(rows, "tier", lowered)
     if rules.has_patterns:
         if "tier" not in names:
             only = tiers[0].name if len(tiers) == 1 else "all"

@@ -18,8 +18,8 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.words import as_stream, as_words, map_words
 from phonotools.streams.columns import Column, find_column, texts, with_column
+from phonotools.streams.endings import FilePath
 from phonotools.streams.reader import Tabular
-from phonotools.streams.sources import FilePath
 from phonotools.streams.stream import Stream, spooled
 
 GrammarOption = Grammar | FilePath

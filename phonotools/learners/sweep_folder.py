@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from phonotools.grammars.file import write_grammar
 from phonotools.grammars.grammar import Grammar
 from phonotools.messages import DataError, UsageError, listing, note, plural
-from phonotools.streams.endings import TABLES
-from phonotools.streams.sources import FilePath
+from phonotools.streams.endings import TABLES, FilePath
 
 
 class SweepFolder:

@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.header import FORM_NAMES, looks_unsegmented
 from phonotools.phonology.marks import marks_among, transparent_among
+from phonotools.phonology.words import SAMPLE_ROWS
 from phonotools.streams.arrays import Floats
-from phonotools.streams.columns import Column, find_column, locate, numbers, texts
+from phonotools.streams.columns import Column, find_column, first_named, locate, numbers, texts
 
 SCORE = "score:"
-SAMPLE_ROWS = 1000
 
 
 def named_form(names: Sequence[str]) -> int | None:
     """The column whose name says that it holds the words."""
-    places = (locate(names, name) for name in FORM_NAMES)
-    return next((place for place in places if place is not None), None)
+    return first_named(names, FORM_NAMES)
 
 
 def lengths(forms: pa.ChunkedArray, *, sounds_only: bool) -> Floats:
@@ -46,9 +44,8 @@ class Measure(NamedTuple):
     @classmethod
     def find(cls, names: Sequence[str], wanted: Column, option: str) -> "Measure":
         """A column's name or number, a model's name, or `length`."""
-        for column in (wanted, f"{SCORE}{wanted}"):
-            if (place := locate(names, column)) is not None:
-                return cls(names[place].removeprefix(SCORE), place)
+        if (place := first_named(names, (wanted, f"{SCORE}{wanted}"))) is not None:
+            return cls(names[place].removeprefix(SCORE), place)
         if wanted != "length":
             return cls(str(wanted), find_column(names, wanted, option))
         if (place := named_form(names)) is None:
@@ -60,8 +57,7 @@ class Measure(NamedTuple):
 
     def values(self, cells: pa.ChunkedArray) -> Floats:
         """NaN where one is missing."""
-        values = lengths(cells, sounds_only=True) if self.is_length else numbers(cells, self.name)
-        return np.asarray(values)
+        return lengths(cells, sounds_only=True) if self.is_length else numbers(cells, self.name)
 
 
 def find_measures(names: Sequence[str], wanted: Sequence[Column], option: str) -> list[Measure]:

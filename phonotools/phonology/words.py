@@ -28,8 +28,11 @@ from phonotools.streams.columns import (
     DECIMAL_MARKS,
     Column,
     find_column,
+    first_named,
+    is_text,
     locate,
     numbers,
+    replace_column,
     settle_numbers,
     texts,
     with_column,
@@ -135,8 +138,7 @@ def _segmented_column(sample: pa.Table, besides: int) -> int | None:
     """The number of another column that looks like words; those with a colon are results."""
     for number, name in enumerate(sample.column_names, 1):
         column = sample[number - 1].slice(0, FIRST_ROWS)
-        is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
-        is_candidate = is_text and ":" not in name and number - 1 != besides
+        is_candidate = is_text(column) and ":" not in name and number - 1 != besides
         if is_candidate and looks_segmented(texts(column).to_pylist()):
             return number
     return None
@@ -148,9 +150,8 @@ def form_column(stream: Stream, form: Column | None) -> int:
         raise DataError("this is a grammar, not words; check the order of the files")
     if form is not None:
         return find_column(stream.names, form, "--form")
-    for name in FORM_NAMES:
-        if (index := locate(stream.names, name)) is not None:
-            return index
+    if (index := first_named(stream.names, FORM_NAMES)) is not None:
+        return index
     raise DataError(
         f"no column is called form; name one of {listing(stream.names, 8, ', ')} with --form, "
         "or give --no-header if the first row is a word"
@@ -216,7 +217,7 @@ def _stray_row(corpus: Corpus, segments: list[str]) -> str | None:
 
 def with_forms(table: pa.Table, forms: pa.Array | list[str]) -> pa.Table:
     """A table of words with other forms in place of its own."""
-    return table.set_column(table.column_names.index("form"), "form", pa.array(forms, pa.string()))
+    return replace_column(table, "form", pa.array(forms, pa.string()))
 
 
 def count_column(words: Stream, count: Column | None) -> int | None:

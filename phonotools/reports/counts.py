@@ -15,16 +15,15 @@ from phonotools.reports.contents.ordering import by_sonority, listed_segments
 from phonotools.reports.contents.pairs import EVIDENCE, INDEPENDENCE, Pairs, check_side, only_matrix
 from phonotools.reports.report import Report
 from phonotools.reports.text.matrix import format_matrix
-from phonotools.reports.text.tables import Style, section, with_whole_numbers
+from phonotools.reports.text.tables import Style, section, with_visible_factors, with_whole_numbers
 from phonotools.streams.arrays import to_numpy
-from phonotools.streams.columns import numbers, texts
+from phonotools.streams.columns import typed
 from phonotools.streams.stream import Stream
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
 
 VIEWS = ("matrix", *EVIDENCE)
-EMPTY = "∅"
 MOST_LISTED = 10
 _FIGURES = (*EVIDENCE, "low", "high")
 _NUMERIC = (*_FIGURES, "p", "initial", "final")
@@ -51,7 +50,7 @@ class CountsReport(Report):
         with batch.locating():
             if not len(batch.table):
                 raise DataError("the counts have no rows; check the command before")
-            rows = pa.table({name: _typed(batch.table, name) for name in stream.names})
+            rows = typed(batch.table, _NUMERIC)
         self.rows = rows if tier is None else _one_tier(rows, tier)
         lengths = Corpus.of(self.rows["factor"]).lengths
         self.is_over_pairs = "part" not in stream.names and bool((lengths == 2).all())
@@ -130,13 +129,6 @@ class CountsReport(Report):
         return by_sonority(labels, chart) if are_segments else [labels]
 
 
-def _typed(table: pa.Table, name: str) -> pa.Array:
-    if table.column_names.count(name) > 1:
-        raise DataError("two columns have the same name; rename one")
-    column = table[name]
-    return pa.array(numbers(column, name), from_pandas=True) if name in _NUMERIC else texts(column)
-
-
 def _split(rows: pa.Table, column: str) -> dict[str, pa.Table]:
     if column not in rows.column_names:
         return {"": rows}
@@ -177,9 +169,5 @@ def _first_few(title: str, rows: pa.Table) -> tuple[str, pa.Table]:
 
 
 def _legible(rows: pa.Table) -> pa.Table:
-    factors = pc.if_else(pc.equal(rows["factor"], ""), EMPTY, rows["factor"])
-    rows = rows.set_column(rows.column_names.index("factor"), "factor", factors)
-    counts = [
-        name for name in rows.column_names if name.startswith(("observed", "initial", "final"))
-    ]
-    return with_whole_numbers(rows, counts)
+    counts = (n for n in rows.column_names if n.startswith(("observed", "initial", "final")))
+    return with_whole_numbers(with_visible_factors(rows), counts)

@@ -10,8 +10,8 @@ from phonotools.evaluation.evaluate import SCHEMA
 from phonotools.messages import DataError, UsageError, listing, several
 from phonotools.reports.report import Report
 from phonotools.reports.text.evaluation import format_evaluation
-from phonotools.reports.text.tables import Style, section, whole_numbers
-from phonotools.streams.columns import numbers, texts
+from phonotools.reports.text.tables import Style, section, with_whole_numbers
+from phonotools.streams.columns import typed
 from phonotools.streams.stream import Stream
 
 if TYPE_CHECKING:
@@ -34,9 +34,7 @@ class EvaluationReport(Report):
         with batch.locating():
             if not len(batch.table):
                 raise DataError("the evaluation has no rows; check the command before")
-            if len(set(stream.names)) < len(stream.names):
-                raise DataError("two columns have the same name; rename one")
-            rows = pa.table({name: _typed(batch.table[name], name) for name in stream.names})
+            rows = with_whole_numbers(typed(batch.table, _NUMERIC), ("n", "size"))
             self.rows = _chosen(rows, metric)
 
     def format(self, style: Style = "text") -> str:
@@ -61,13 +59,6 @@ class EvaluationReport(Report):
         if self.view not in (None, *fitting):
             wanted = "text, markdown or latex" if self.view == "wide" else "a picture"
             raise UsageError(f"--view {self.view} is for {wanted}; drop it, or change the format")
-
-
-def _typed(column: pa.ChunkedArray, name: str) -> pa.Array:
-    if name not in _NUMERIC:
-        return texts(column)
-    values = pa.array(numbers(column, name), from_pandas=True)
-    return whole_numbers(values) if name in ("n", "size") else values
 
 
 def _chosen(rows: pa.Table, metric: str | Sequence[str]) -> pa.Table:

@@ -32,7 +32,7 @@ from phonotools.reports.report import Report
 from phonotools.reports.text.matrix import format_matrix, format_successors
 from phonotools.reports.text.tables import Style, caption, section, with_whole_numbers
 from phonotools.streams.arrays import to_numpy
-from phonotools.streams.columns import is_number_or_missing, numbers, texts
+from phonotools.streams.columns import is_number_or_missing, numbers, replace_column, texts
 
 if TYPE_CHECKING:
     from phonotools.reports.pictures.canvas import Canvas
@@ -228,5 +228,5 @@ def _tidy(rows: pa.Table) -> pa.Table:
             values = numbers(rows[name], name)
             digits = ["NA" if each != each else f"{each:.3g}" for each in values]
             column = pa.array(digits if name == "p" else values)
-            rows = rows.set_column(rows.column_names.index(name), name, column)
+            rows = replace_column(rows, name, column)
     return with_whole_numbers(rows, ("observed", "count"))

@@ -4,11 +4,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.grammar import STATUS_SCORES, Grammar
-from phonotools.reports.text.tables import Style, caption, section, whole_numbers
-from phonotools.streams.columns import numbers, texts
+from phonotools.reports.text.tables import (
+    Style,
+    caption,
+    section,
+    with_visible_factors,
+    with_whole_numbers,
+)
+from phonotools.streams.columns import numbers, typed
 from phonotools.syllables.structure import PARTS
 
-EMPTY = "∅"
 _PLURALS = {"onset": "onsets", "nucleus": "nuclei", "coda": "codas", "rime": "rimes"}
 _COUNTS = ("observed", "M", "N", "class_M", "class_N", "stability")
 
@@ -20,9 +25,7 @@ def describe_syllable_grammar(grammar: Grammar, style: Style = "text") -> str:
     title = f"{grammar.model} grammar" + (f" from {words} words" if words else "")
     blocks = [caption(f"{title}: {', '.join(settings)}" if settings else title, style)]
     for part in PARTS:
-        rows = grammar.rows.filter(pc.equal(grammar.rows["part"], part))
-        factors = pc.if_else(pc.equal(rows["factor"], ""), EMPTY, rows["factor"])
-        rows = rows.set_column(rows.column_names.index("factor"), "factor", factors)
+        rows = with_visible_factors(grammar.rows.filter(pc.equal(grammar.rows["part"], part)))
         statuses = (each for each in STATUS_SCORES if each in rows["status"].to_pylist())
         groups = {each: rows.filter(pc.equal(rows["status"], each)) for each in statuses}
         if "M" in rows.column_names and (numbers(rows["M"], "M") >= 0).any():
@@ -42,19 +45,11 @@ def _list(title: str, rows: pa.Table, style: Style) -> str:
 
 
 def _evidence(part: str, groups: dict[str, pa.Table], style: Style) -> str:
-    rows = pa.concat_tables(groups.values())
-    columns = {
-        part if name == "factor" else name: (
-            whole_numbers(pa.array(numbers(rows[name], name), from_pandas=True))
-            if name in _COUNTS
-            else texts(rows[name])
-        )
-        for name in rows.column_names
-        if name != "part"
-    }
+    rows = typed(pa.concat_tables(groups.values()).drop_columns("part"), _COUNTS)
+    rows = with_whole_numbers(rows, _COUNTS).rename_columns({"factor": part})
     tally = ", ".join(f"{len(group)} {status}" for status, group in groups.items())
     heading = f"{_PLURALS[part]} ({tally}): each occurs with M of the N nuclei"
-    return section(heading, pa.table(columns), style)
+    return section(heading, rows, style)
 
 
 def _tree(grammar: Grammar, part: str, style: Style) -> pa.Table:

@@ -27,7 +27,7 @@ from phonotools.phonology.features.classes import natural_classes
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.tiers import Tier
 from phonotools.restating.polarity import factor_rules
-from phonotools.streams.arrays import Floats, Ints, Mask, to_numpy
+from phonotools.streams.arrays import Floats, Ints, Mask, ratio, to_numpy, with_nulls
 
 _COLUMNS = pa.schema(
     {"tier": pa.string(), "factor": pa.string(), "status": pa.string(), "fits": pa.int64()}
@@ -98,9 +98,9 @@ def _rows(rules: FactorRules, tier: Tier, terms: Terms, status: str, patterns: I
         counts = np.nan_to_num(to_numpy(rows[name]).astype(float)) * (old.lengths == length)
         table = old.totals(np.arange(prod(shape)), counts).reshape(shape)
         sums[name] = np.array([table[terms.cells(each)].sum() for each in patterns])
-    sums["ratio"] = sums["observed"] / np.where(sums["expected"] > 0, sums["expected"], np.nan)
+    sums["ratio"] = ratio(sums["observed"], sums["expected"])
     for name, values in sums.items():
-        found = found.append_column(name, pa.array(rounded(values), from_pandas=True))
+        found = found.append_column(name, with_nulls(rounded(values)))
     return found
 
 

@@ -34,6 +34,16 @@ def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
     return values
 
 
+def with_nulls(values: Floats) -> pa.Array:
+    """Numbers as a column, in which NaN is missing."""
+    return pa.array(values, from_pandas=True)
+
+
+def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
+    """Divide, giving NaN where the denominator is not positive."""
+    return numerator / np.where(denominator > 0, denominator, np.nan)
+
+
 def offsets_of(lengths: Ints) -> Ints:
     """Where each run of these lengths starts, and then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from phonotools.messages import DataError, note
 from phonotools.streams.cells import Rows
-from phonotools.streams.columns import texts
+from phonotools.streams.columns import is_numeric, texts
 from phonotools.streams.sources import Source
 from phonotools.streams.stream import BATCH_ROWS, END_MARK, Batch, Stream, slices
 
@@ -145,5 +145,4 @@ def write_workbook(stream: Stream, file: BinaryIO) -> None:
 
 
 def _cells(column: pa.ChunkedArray) -> list[Any]:
-    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
-    return list((column if numeric else texts(column)).to_pylist())
+    return list((column if is_numeric(column) else texts(column)).to_pylist())

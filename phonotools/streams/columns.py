@@ -1,14 +1,14 @@
 """Finding a column, and reading it as text or as numbers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.messages import DataError, listing, shorten
-from phonotools.streams.arrays import Floats, distinct, flat, to_numpy
+from phonotools.streams.arrays import Floats, distinct, flat, to_numpy, with_nulls
 
 Column = str | int
 
@@ -53,6 +53,16 @@ def find_column(names: Sequence[str], column: Column, option: str) -> int:
     return index
 
 
+def first_named(names: Sequence[str], wanted: Iterable[Column]) -> int | None:
+    """The index of the first of the `wanted` columns that is there."""
+    places = (locate(names, each) for each in wanted)
+    return next((place for place in places if place is not None), None)
+
+
+def replace_column(table: pa.Table, name: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
+    return table.set_column(table.column_names.index(name), name, values)
+
+
 def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
     """Add a column. One of the same name is kept, as NAME.orig."""
     names = table.column_names
@@ -64,12 +74,20 @@ def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
     return table.append_column(name, values)
 
 
+def is_numeric(column: pa.Array | pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
+
+
+def is_text(column: pa.Array | pa.ChunkedArray) -> bool:
+    return column.type in (pa.string(), pa.large_string(), pa.string_view())
+
+
 def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """A column of any plain type as strings; a null is NA among numbers, and otherwise empty.
 
     A list is joined by spaces.
     """
-    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+    missing = "NA" if is_numeric(column) else ""
     try:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
@@ -79,7 +97,7 @@ def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
         strings = flat(column).cast(pa.string())
     except pa.ArrowException:
         raise DataError(f"a column of type {column.type} is not text; convert it") from None
-    return strings.fill_null("NA" if numeric else "") if strings.null_count else strings
+    return strings.fill_null(missing) if strings.null_count else strings
 
 
 def is_number(cell: str) -> bool:
@@ -101,7 +119,7 @@ def settle_numbers(table: pa.Table, decimal: str) -> pa.Table:
     doubtful = rf"^( *[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}) *$"
 
     def settled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-        if cells.type not in (pa.string(), pa.large_string()):
+        if not is_text(cells):
             return cells
         ungrouped = pc.replace_substring(cells, group, "")
         cells = pc.if_else(pc.match_substring_regex(cells, grouped), ungrouped, cells)
@@ -115,7 +133,7 @@ def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = Fal
 
     Among `counts`, which are mostly whole, even a point may stand for thousands.
     """
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+    if is_numeric(column):
         return to_numpy(column).astype(np.float64)
     cells, places = distinct(texts(column))
     plain = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
@@ -137,6 +155,17 @@ def numbers(column: pa.Array | pa.ChunkedArray, name: str, *, counts: bool = Fal
         if is_doubtful and not pc.any(pc.and_not(marked, ambiguous)).as_py():
             refuse(ambiguous, "may be thousands or decimals; give --decimal point or comma")
     return values[places]
+
+
+def typed(table: pa.Table, numeric: Collection[str]) -> pa.Table:
+    """The table with these columns as numbers, and the others as text."""
+    if len(set(table.column_names)) < table.num_columns:
+        raise DataError("two columns have the same name; rename one")
+    columns = {
+        name: with_nulls(numbers(table[name], name)) if name in numeric else texts(table[name])
+        for name in table.column_names
+    }
+    return pa.table(columns)
 
 
 def _are_logarithms(cells: pa.Array, values: Floats) -> bool:

@@ -19,7 +19,8 @@ from phonotools.streams.binary import (
     read_workbook,
 )
 from phonotools.streams.cells import FIRST_ROWS, Rows, read_rows
-from phonotools.streams.sources import FilePath, Source
+from phonotools.streams.endings import FilePath
+from phonotools.streams.sources import Source
 from phonotools.streams.stream import END_MARK, Batch, Stream
 
 MAX_TITLE_ROWS = 10

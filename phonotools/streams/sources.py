@@ -15,8 +15,7 @@ import numpy as np
 import webencodings
 
 from phonotools.messages import DataError, UsageError, note
-from phonotools.streams.endings import FilePath as FilePath
-from phonotools.streams.endings import endings
+from phonotools.streams.endings import FilePath, endings
 
 BLOCK_BYTES = 1 << 19
 MAX_LINE = 1 << 22

@@ -17,14 +17,14 @@ from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllab
 from phonotools.syllables.syllabifier import Rules, Syllabifier
 
 COLUMNS = ("form", "syllables", "roles")
-SAMPLE_ROWS = 100
+CHECKED_ROWS = 100
 
 
 def with_checked_syllables(words: Stream) -> Stream:
     """Check `syllables` and `roles` against the forms; set aside columns that share only a name."""
     with words.first.locating():
         found = at, roles_at = [locate(words.names, name) for name in ("syllables", "roles")]
-        sample = words.first.table.slice(0, SAMPLE_ROWS)
+        sample = words.first.table.slice(0, CHECKED_ROWS)
         cells = [] if at is None else texts(sample[at]).to_pylist()
         if cells and all(map(is_number_or_missing, cells)):
             note(f"{words.source}: the column syllables holds no segments, so it is not used")

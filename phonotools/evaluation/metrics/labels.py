@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from phonotools.evaluation.metrics.metric import Metric, Sample, Share, dot, mean, ratio
+from phonotools.evaluation.metrics.metric import Metric, Sample, Share, dot, mean
 from phonotools.evaluation.metrics.thresholds import can_classify, decisions
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio
 
 
 def _right(accepted: Floats, positive: Floats) -> Floats:

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from phonotools.evaluation.metrics.metric import Metric, Sample, dot, ratio, what_is_constant
+from phonotools.evaluation.metrics.metric import Metric, Sample, dot, what_is_constant
 from phonotools.evaluation.metrics.significance import correlation_p, rank_correlation_p
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio
 
 # A variable that keeps less than this of its variance was nothing but the controls.
 ROUNDING_ERROR = 1e-12

@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from phonotools.evaluation.metrics.orders import Order, Orders
-from phonotools.streams.arrays import Floats, Ints, Mask
+from phonotools.streams.arrays import Floats, Ints, Mask, ratio
 
 # What the scores are set against. `controlled` is ratings or labels under --control, and
 # `words` is held-out words, which have no judgements.
@@ -122,11 +122,6 @@ class Metric:
     is_comparable: bool = True
     """False if it depends on a model's scale, so that a difference means nothing."""
     why_undefined: Callable[[Sample], str] = what_is_constant
-
-
-def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
-    """Divide, giving NaN where the denominator is not positive."""
-    return numerator / np.where(denominator > 0, denominator, np.nan)
 
 
 def dot(a: Floats, b: Floats) -> Floats:

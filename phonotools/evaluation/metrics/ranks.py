@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from phonotools.evaluation.metrics.linear import partial_correlation, partial_p
-from phonotools.evaluation.metrics.metric import Metric, Sample, Share, ratio
+from phonotools.evaluation.metrics.metric import Metric, Sample, Share
 from phonotools.evaluation.metrics.significance import concordance_p, rank_correlation_p
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio
 
 
 def spearman(sample: Sample, weights: Floats) -> dict[str, Floats]:

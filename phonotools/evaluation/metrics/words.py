@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from phonotools.evaluation.metrics.metric import Metric, Sample, Share, dot, mean, ratio
+from phonotools.evaluation.metrics.metric import Metric, Sample, Share, dot, mean
 from phonotools.messages import plural
-from phonotools.streams.arrays import Floats
+from phonotools.streams.arrays import Floats, ratio
 
 
 def bits(sample: Sample, weights: Floats) -> dict[str, Floats]:

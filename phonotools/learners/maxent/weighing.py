@@ -22,7 +22,7 @@ from phonotools.learners.shared.rows import evidence, stack, tier_rows
 from phonotools.messages import blaming, listing, note, progress, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import MARGINS, Tier
-from phonotools.streams.arrays import Floats, Ints, Mask
+from phonotools.streams.arrays import Floats, Ints, Mask, with_nulls
 
 FREE_SIGMA = 30  # a prior that only keeps finite the weight of what never occurs
 TOLERANCE, TEST_TOLERANCE = 1e-6, 1e-4  # of fits, in standard errors
@@ -72,7 +72,7 @@ def weigh(
         {
             "tier": rows["tier"],
             "factor": rows["factor"],
-            **{name: pa.array(values, from_pandas=True) for name, values in columns.items()},
+            **{name: with_nulls(values) for name, values in columns.items()},
             "example": examples + [None] * (len(rows) - len(examples)),
             "role": rows["role"],
         }

@@ -12,7 +12,7 @@ from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.file import read_features
 from phonotools.phonology.features.table import LARGEST_INVENTORY, SIGN_OF, Features
 from phonotools.phonology.marks import mark_kind, transparent_among
-from phonotools.streams.sources import FilePath
+from phonotools.streams.endings import FilePath
 
 CHARTS = {"ipa": ipa, "arpabet": arpabet}
 NOTATION_NAMES = {"ipa": "IPA", "arpabet": "ARPABET"}
@@ -93,8 +93,14 @@ def umlaut_advice(segments: Iterable[str]) -> str | None:
         return None
     return (
         f"the IPA reads {' '.join(umlauts)} as central, but these words look like a spelling; "
-        f"rename with pt-read --map {','.join(f'{each}={UMLAUTS[each]}' for each in umlauts)}"
+        f"rename with pt-read --map {umlaut_renaming(letters)}"
     )
+
+
+def umlaut_renaming(segments: Iterable[str]) -> str:
+    """The --map that turns a spelling's umlauts into IPA."""
+    letters = "".join(segments)
+    return ",".join(f"{each}={UMLAUTS[each]}" for each in UMLAUTS if each in letters)
 
 
 def refuse_spelling(segments: Iterable[str], text: str) -> None:

@@ -12,8 +12,9 @@ from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.table import LARGEST_INVENTORY, SIGNS, Features
 from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Ints
+from phonotools.streams.endings import FilePath
 from phonotools.streams.reader import open_rows
-from phonotools.streams.sources import FilePath, Source
+from phonotools.streams.sources import Source
 
 # A bare 1 is left out: beside it, 0 may be either minus or unspecified.
 _VALUES = SIGNS | {"": 0, "–": -1}

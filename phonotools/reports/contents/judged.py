@@ -29,8 +29,7 @@ class Judged:
 
 def judged_items(stream: Stream, design: Design, gold_title: str = "") -> Judged:
     trials = read_trials(stream, design)
-    all_categorical = all(each.top is not None for each in trials.models.values())
-    if design.temperature is not None and all_categorical:
+    if design.temperature is not None and trials.are_categorical:
         raise UsageError("--temperature is for gradient scores, and these are not; drop it")
     groups = [each for each in groups_of(trials, design) if len(each.rows)]
     rows = np.concatenate([each.examples for each in groups]).tolist()

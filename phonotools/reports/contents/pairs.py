@@ -153,9 +153,8 @@ def is_segmental(patterns: Patterns) -> bool:
 
 
 def _patterns(grammar: Grammar, tier: Tier) -> Patterns:
-    return Patterns(
-        grammar.rows_of(tier)["factor"], tier.members, tier.features or grammar.features
-    )
+    factors = grammar.rows_of(tier)["factor"]
+    return Patterns(factors, tier.members, tier.features or grammar.features)
 
 
 def _evidence(rows: pa.Table, patterns: Patterns, codes: Ints) -> dict[str, Floats]:

@@ -15,11 +15,11 @@ from phonotools.messages import DataError, UsageError, log, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.articulation import HEIGHTS, articulation
 from phonotools.phonology.features.charts import (
-    UMLAUTS,
     FeatureOption,
     find_notation,
     load_features,
     umlaut_advice,
+    umlaut_renaming,
 )
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.prosody import written_prosody
@@ -88,8 +88,7 @@ def sketch(
         raise DataError("a sketch finds its own tiers; give the words without pt-tier's columns")
     segments = Corpus.of(lexicon.result["form"]).segments
     if features is None and umlaut_advice(segments):
-        umlauts = [each for each in UMLAUTS if each in "".join(segments)]
-        renaming = ",".join(f"{each}={UMLAUTS[each]}" for each in umlauts)
+        renaming = umlaut_renaming(segments)
         warn(f"these words look like a spelling, so they are read with --map {renaming}")
         lexicon = lexicon.reread(rename=renaming)
     with _as_one_step(path if is_named else None):

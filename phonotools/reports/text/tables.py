@@ -8,9 +8,11 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from tabulate import tabulate
 
 from phonotools.messages import warn
+from phonotools.streams.columns import replace_column
 
 Style = Literal["text", "markdown", "latex", "html"]
 STYLES = get_args(Style)
@@ -87,8 +89,14 @@ def whole_numbers(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedAr
 def with_whole_numbers(rows: pa.Table, names: Iterable[str]) -> pa.Table:
     """The table with `whole_numbers` in those of these columns that it has."""
     for name in set(names).intersection(rows.column_names):
-        rows = rows.set_column(rows.column_names.index(name), name, whole_numbers(rows[name]))
+        rows = replace_column(rows, name, whole_numbers(rows[name]))
     return rows
+
+
+def with_visible_factors(rows: pa.Table) -> pa.Table:
+    """The table with ∅ for an empty onset or coda."""
+    factors = rows["factor"]
+    return replace_column(rows, "factor", pc.if_else(pc.equal(factors, ""), "∅", factors))
 
 
 def _cells(column: pa.ChunkedArray) -> list[str]:
