@@ -49,7 +49,7 @@ def fill(
     seen = {each for tier in bound.tiers for each in tier.segments}
     if set(shape.slots) == {Bundle()} and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
-    tones = [each for each, kind in marks_among(free, features, vowels).items() if kind == TONE]
+    tones = sorted(s for s, kind in marks_among(free, features, vowels).items() if kind == TONE)
     if tones and not set(tones).intersection(set().union(*members)):
         warn(f"the words will have no tones; give each syllable the slot {{{' '.join(tones)}}}")
     return rules, members
