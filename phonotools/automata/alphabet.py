@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonotools.automata.automaton import Automaton, check_size, contexts
-from phonotools.automata.tiers import members_of, through
+from phonotools.automata.tiers import symbols_on, through
 from phonotools.factors.window_costs import WindowCosts
 from phonotools.factors.windows import EDGE, MAX_TABLE_CELLS, codes_of, symbols_of
 from phonotools.phonology.tiers import Tier
@@ -48,7 +48,7 @@ class Alphabet:
 
     def charging(self, windows: WindowCosts, tier: Tier, cap: Cap) -> Automaton:
         """The automaton that charges a word for its windows on a tier."""
-        reached = set(members_of(tier, self.segments).values())
+        reached = set(symbols_on(tier, self.segments).values())
         used = replace(tier, members=tuple(each for each in tier.members if each in reached))
         table = cap(_cost_table(windows, tier, used.members))
         if windows.relation == "precedence" and windows.k > 1:

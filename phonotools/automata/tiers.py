@@ -12,7 +12,7 @@ from phonotools.phonology.tiers import Tier
 _OFF_TIER = -1
 
 
-def members_of(tier: Tier, segments: Sequence[str]) -> dict[str, str]:
+def symbols_on(tier: Tier, segments: Sequence[str]) -> dict[str, str]:
     """What each of these segments becomes, if it is on the tier."""
     if (symbols := tier.symbols) is None:
         raise DataError(
@@ -30,7 +30,7 @@ def through(segments: Sequence[str], tier: Tier, inner: Automaton) -> Automaton:
     check_size(len(inner) * len(segments))
     place = {member: i for i, member in enumerate(tier.members, 1)}
     symbol = dict.fromkeys(tier.vowels, EDGE)
-    symbol |= {each: place[member] for each, member in members_of(tier, segments).items()}
+    symbol |= {each: place[member] for each, member in symbols_on(tier, segments).items()}
     symbols = np.array([EDGE, *(symbol.get(segment, _OFF_TIER) for segment in segments)])
     targets = np.where(
         symbols == _OFF_TIER, np.arange(len(inner))[:, None], inner.targets[:, symbols]

@@ -16,7 +16,7 @@ from phonotools.messages import UsageError
 def _model_option(name: str) -> Any:
     """An option of one or more models. It stays text until the chosen model reads it."""
     uses = OPTIONS[name]
-    first, help = next(iter(uses.values())), registry.describe(uses)
+    first, help = next(iter(uses.values())), registry.option_help(uses)
     heading = {} if registry.DEFAULT in uses else OF_OTHER_MODELS
     if first.is_switch:
         is_ever_on = any(each.default is not False for each in uses.values())

@@ -27,7 +27,7 @@ class ModelColumns(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelScores:
     """A column of scores, turned so that higher is better."""
 
     scores: Floats
@@ -111,7 +111,7 @@ def _named_columns(
     return [(name or _model_name(names[place], prefixes), place) for place in places]
 
 
-def read_model(name: str, columns: ModelColumns, form: int | None, cells: Cells) -> Model:
+def read_model(name: str, columns: ModelColumns, form: int | None, cells: Cells) -> ModelScores:
     scores = numbers(cells(columns.score), name)
     present = scores[~np.isnan(scores)]
     if not len(present):
@@ -124,7 +124,7 @@ def read_model(name: str, columns: ModelColumns, form: int | None, cells: Cells)
     top = float(not columns.is_penalty) if is_categorical else None
     length = None if logp is None else _lengths(name, columns.length, form, cells)
     scores = 0.0 - scores if columns.is_penalty else scores
-    return Model(scores, logp, length, columns.is_penalty, top)
+    return ModelScores(scores, logp, length, columns.is_penalty, top)
 
 
 def _lengths(name: str, length: int | None, form: int | None, cells: Cells) -> Floats:

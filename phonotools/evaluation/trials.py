@@ -16,7 +16,7 @@ from phonotools.evaluation.keys import (
     read_labels,
     tidy,
 )
-from phonotools.evaluation.models import Cells, Model, model_columns, read_model
+from phonotools.evaluation.models import Cells, ModelScores, model_columns, read_model
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, note, plural, warn
 from phonotools.phonology.measures import SCORE, find_measures, named_form
@@ -36,7 +36,7 @@ class Trials:
     batch: Batch
     gold: Floats
     labels: Key | None
-    models: dict[str, Model]
+    models: dict[str, ModelScores]
     controls: dict[str, Floats]
     keys: dict[str, list[Key]]
     """The columns of `by`, `group`, `pair` and `subject`; and of `form`, if there is no `by`."""

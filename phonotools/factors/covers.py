@@ -23,7 +23,7 @@ MAX_WORK = 1 << 33  # operations on 64 bits, in one pass over the patterns
 _BATCH = 1 << 16  # numbers that are worked on at a time, so that they stay in the CPU's cache
 
 
-def check_size(size: float, limit: float = MAX_CELLS) -> None:
+def check_search_size(size: float, limit: float = MAX_CELLS) -> None:
     if size > limit:
         raise DataError(
             "there are too many feature patterns to search; lower -k or --max-features, "
@@ -54,7 +54,7 @@ def maximal_patterns(terms: Terms, inside: Mask) -> Ints:
     """All the maximal patterns of a table, the most general first: by fewest literal segments,
     then fewest features, then most factors, then the order of the terms.
     """
-    check_size(len(terms) ** inside.ndim, 1 << 62)
+    check_search_size(len(terms) ** inside.ndim, 1 << 62)
     codes = _maximal(terms, ~inside[None])
     patterns = np.column_stack(np.unravel_index(codes, (len(terms),) * inside.ndim))
     literals, features = terms.is_literal[patterns], terms.feature_counts[patterns]
@@ -78,7 +78,7 @@ def _maximal(terms: Terms, blocked: Mask) -> Ints:
     for parent in terms.parents:  # a short cut: such a head has no tail that its parent lacks
         child = np.flatnonzero(parent != NO_PARENT)
         tail_counts[child] *= sequel_of[child] != sequel_of[parent[child]]
-    check_size(tail_counts.sum())
+    check_search_size(tail_counts.sum())
     table, head = np.nonzero(tail_counts.T)
     tail_counts = tail_counts[head, table]
     tail = known[ranges(starts[sequel_of[head, table]], tail_counts)] % span
@@ -97,18 +97,18 @@ def _sequels(terms: Terms, blocked: Mask) -> tuple[Mask, Ints]:
     """
     tables, symbols, *shape = blocked.shape
     after_symbol = pack(blocked.reshape(tables, symbols, -1)).swapaxes(0, 1)
-    check_size(len(terms) * after_symbol[0].size)
+    check_search_size(len(terms) * after_symbol[0].size)
     after_head = unions(terms.members, after_symbol).reshape(len(terms) * tables, -1)
     numbers = row_numbers(after_head).astype(np.int64)
     distinct = after_head[first_rows(numbers)]
-    check_size(distinct.nbytes)
+    check_search_size(distinct.nbytes)
     sequels = unpack(distinct, symbols ** len(shape)).reshape(-1, *shape)
     return sequels, numbers.reshape(len(terms), tables)
 
 
 def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
     """`_maximal` for tables of one axis: the terms that are free, while no parent is."""
-    check_size(len(blocked) * len(terms), MAX_WORK // 4)
+    check_search_size(len(blocked) * len(terms), MAX_WORK // 4)
     found, step = [], 64 * (1 + _BATCH // len(terms))
     for first in range(0, len(blocked), step):
         tables = blocked[first : first + step]
@@ -119,7 +119,7 @@ def _maximal_terms(terms: Terms, blocked: Mask) -> Ints:
             maximal[parent != NO_PARENT] &= ~free[parent[parent != NO_PARENT]]
         term, table = np.divmod(np.flatnonzero(unpack(maximal, len(tables))), len(tables))
         found.append(np.sort((first + table) * len(terms) + term))
-        check_size(sum(map(len, found)))
+        check_search_size(sum(map(len, found)))
     return np.concatenate(found)
 
 
@@ -128,8 +128,8 @@ class _Uncovered:
 
     def __init__(self, terms: Terms, table: Mask, patterns: int) -> None:
         numbers = np.count_nonzero(table) / 64
-        check_size(numbers * len(terms))
-        check_size(numbers * patterns, MAX_WORK)
+        check_search_size(numbers * len(terms))
+        check_search_size(numbers * patterns, MAX_WORK)
         factors = np.argwhere(table).astype(np.int16)
         self._left = pack(np.ones(len(factors), bool))
         self._holding = [terms.holding(symbols) for symbols in factors.T.copy()]

@@ -27,7 +27,7 @@ _INSTEAD = {
     "C": "[-syllabic] for any consonant",
     "V": "[+syllabic] for any vowel",
 }
-CHARTED_SHARE = 0.9  # words are in a chart's notation if it knows this much of their inventory
+NEARLY_ALL = 0.9  # words are in a chart's notation if it knows this much of their inventory
 
 
 def named_tokens(rows: pa.Table, segments: Collection[str] = ()) -> set[str]:
@@ -55,7 +55,7 @@ def check_absent(
     if not sounds or not absent:
         return
     table = features_for(sounds, features)
-    is_charted = len(sounds.intersection(table.segments)) >= CHARTED_SHARE * len(sounds)
+    is_charted = len(sounds.intersection(table.segments)) >= NEARLY_ALL * len(sounds)
     notation = features or find_notation(sounds)
     for token in absent:
         is_known = token in features_for([token], notation).sounds()

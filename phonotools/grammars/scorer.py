@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from phonotools.factors.syntax import END, START
 from phonotools.grammars.binding import bind, segmental_rows
 from phonotools.grammars.grammar import Grammar, Rules, Verdicts
-from phonotools.grammars.likelihood import Likelihood
+from phonotools.grammars.logp import LogProbability
 from phonotools.grammars.naming import check_spacing, named_tokens
 from phonotools.messages import DataError, blaming, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
@@ -46,7 +46,7 @@ class Scorer:
         self._read_ahead = read_ahead
         self._seen: set[str] = set()
         self._rules: Rules | None = None
-        self._likelihood: Likelihood | None = None
+        self._logp: LogProbability | None = None
         self._strangers: set[str] = set()
         self._strange_words = 0
         table = grammar.features or features
@@ -183,8 +183,8 @@ class Scorer:
         segments = known.intersection(rules.segments)
         lengths = corpus.keep_tokens(corpus.tokens_in(segments)).lengths
         with blaming(f"grammar {self.name}"):
-            self._likelihood = self._likelihood or Likelihood(rules, segments)
-            logp = self._likelihood.of(verdicts.scores, lengths)
+            self._logp = self._logp or LogProbability(rules, segments)
+            logp = self._logp.of(verdicts.scores, lengths)
         is_of_form = not self.as_they_stand and self.unknown != "skip"
         return replace(verdicts, logp=logp, lengths=None if is_of_form else lengths)
 

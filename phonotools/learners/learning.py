@@ -139,7 +139,7 @@ def with_model_options(function: Learner) -> Learner:
     keyword = inspect.Parameter.KEYWORD_ONLY
     added = [inspect.Parameter(name, keyword, default=None) for name in options]
     vars(function)["__signature__"] = signature.replace(parameters=own + added)
-    entries = (f"{name}: {registry.describe(uses)}" for name, uses in options.items())
+    entries = (f"{name}: {registry.option_help(uses)}" for name, uses in options.items())
     lines = (textwrap.fill(each, 96, subsequent_indent="    ") for each in entries)
     heading = "The models' options, with each one's default; None leaves it to the model:"
     function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", heading, "", *lines])

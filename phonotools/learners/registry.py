@@ -47,7 +47,7 @@ def all_options() -> dict[str, dict[str, Option]]:
     return options
 
 
-def describe(uses: dict[str, Option]) -> str:
+def option_help(uses: dict[str, Option]) -> str:
     """One option's help: `The length of factors. [ngram, bufia: 2; loglinear: 3]`.
 
     A model that gives no description of its own shares the shortest, which claims the least.

@@ -14,7 +14,7 @@ from phonotools.grammars.grammar import Grammar, rounded
 from phonotools.learners.learning import Model, ModelOption, with_model_options, with_rejected_share
 from phonotools.learners.registry import all_options
 from phonotools.learners.shared.lexicon import Lexicon
-from phonotools.learners.shared.schedule import thresholds
+from phonotools.learners.shared.schedule import theta_steps
 from phonotools.messages import DataError, UsageError, check_at_least, log, progress, progress_bar
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import FeatureOption
@@ -72,7 +72,7 @@ def sweep(
         others = " or ".join(all_options()["theta_max"])
         raise UsageError(f"--model {chosen.name} has no θ to sweep; use {others}")
     last, given = chosen.traits.last_theta(chosen.options), chosen.options
-    steps = thresholds(given.get("theta_max"), last, given.get("schedule"))
+    steps = theta_steps(given.get("theta_max"), last, given.get("schedule"))
     lexicon = chosen.read(words, form, count, weight, features)
     grammars = {}
     for theta in progress(steps, "sweeping"):

@@ -15,7 +15,7 @@ from phonotools.messages import DataError, UsageError, listing, note, plural
 from phonotools.phonology.features.charts import FeatureOption, features_for, load_features
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import MARGINS, PREFIX, Tier
-from phonotools.reports.contents.constraints import has_classes, members_of
+from phonotools.reports.contents.constraints import has_classes, spelt_out
 from phonotools.reports.contents.ordering import by_sonority, listed_segments
 from phonotools.reports.contents.pairs import (
     MAX_SIDE,
@@ -104,7 +104,7 @@ class GrammarReport(Report):
         """The rows. Unless they are wanted as they stand, classes are spelt out."""
         rows, baseline = self._rows(), []
         if self.view is None and has_classes(self.grammar) and self.grammar.inventory:
-            rows = rows.append_column("members", members_of(self._bound))
+            rows = rows.append_column("members", spelt_out(self._bound))
         if self.view is None and "role" in rows.column_names:
             is_baseline = to_numpy(rows["role"]) == "baseline"
             rows = rows.filter(~is_baseline).drop_columns("role")

@@ -19,7 +19,7 @@ PRESSURES = (1, 3, 10, 30, 100, 1000)
 
 
 @dataclass(frozen=True)
-class Variable:
+class Measured:
     """A measure's values; if it has labels, their numbers."""
 
     name: str
@@ -38,10 +38,10 @@ def _standardised_gap(chosen: Floats, spread: float) -> float:
     return 0.0 if gap <= 1e-12 * np.abs(chosen).max() else gap / spread
 
 
-class Pool:
+class RowPool:
     """The rows as points, with a standard deviation as the unit of each measure."""
 
-    def __init__(self, variables: list[Variable], seed: int) -> None:
+    def __init__(self, variables: list[Measured], seed: int) -> None:
         self.variables = variables
         points = np.column_stack(
             [
@@ -67,7 +67,7 @@ class Pool:
         return max(gaps)
 
 
-def balanced_sets(pool: Pool, members: list[Ints], n: int, tolerance: float) -> Ints:
+def balanced_sets(pool: RowPool, members: list[Ints], n: int, tolerance: float) -> Ints:
     """A row for each of n sets and each condition, given each condition's rows.
 
     The closest sets can all err the same way, when a measure goes with the contrast. Rows are then
@@ -131,7 +131,7 @@ def _exchange(points: Floats, sets: Ints, condition: int, rows: Ints, pressure: 
         excess += gaps[best]
 
 
-def describe(variables: list[Variable], conditions: list[str], sets: Ints) -> Iterator[str]:
+def describe_balance(variables: list[Measured], conditions: list[str], sets: Ints) -> Iterator[str]:
     """The balance as a methods section gives it, with Cohen's d and a one-way ANOVA."""
     from scipy.special import fdtrc
 

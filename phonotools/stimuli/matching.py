@@ -19,7 +19,7 @@ from phonotools.messages import (
 )
 from phonotools.phonology.measures import Measure, find_measures, named_form
 from phonotools.phonology.words import as_stream, is_grammar
-from phonotools.stimuli.balance import Pool, Variable, balanced_sets, describe
+from phonotools.stimuli.balance import Measured, RowPool, balanced_sets, describe_balance
 from phonotools.streams.arrays import Ints, distinct, first_rows
 from phonotools.streams.columns import Column, is_number_or_missing, texts, with_column
 from phonotools.streams.reader import Tabular
@@ -67,15 +67,15 @@ def match(
         variables = [_variable(measure, batch.table) for measure in measures]
         rows = _usable_rows(batch.table, variables)
         differing, *alike = (replace(each, values=each.values[rows]) for each in variables)
-        conditions, sets = _search(differing, Pool(alike, seed), n, tolerance)
-    for line in describe([differing, *alike], conditions, sets):
+        conditions, sets = _search(differing, RowPool(alike, seed), n, tolerance)
+    for line in describe_balance([differing, *alike], conditions, sets):
         note(line)
     table = batch.table.take(rows[sets.ravel()])
     table = with_column(table, "set", pa.array(np.arange(1, n + 1).repeat(len(conditions))))
     return with_column(table, "condition", pa.array(conditions * n))
 
 
-def _variable(measure: Measure, table: pa.Table) -> Variable:
+def _variable(measure: Measure, table: pa.Table) -> Measured:
     """Labels become their numbers. A few words among numbers are slips, and so an error."""
     column = table.column(measure.place)
     cells, places = distinct(texts(column))
@@ -83,12 +83,12 @@ def _variable(measure: Measure, table: pa.Table) -> Variable:
     is_number = np.array([is_number_or_missing(cell) for cell in written], bool)
     is_missing = np.array([cell.upper() in ("", "NA") for cell in written], bool)
     if measure.is_length or 2 * is_number[places].sum() >= len(places) + is_missing[places].sum():
-        return Variable(measure.name, measure.values(column))
+        return Measured(measure.name, measure.values(column))
     labels, merged = distinct(pa.array(written))
-    return Variable(measure.name, np.where(is_missing, np.nan, merged)[places], labels.to_pylist())
+    return Measured(measure.name, np.where(is_missing, np.nan, merged)[places], labels.to_pylist())
 
 
-def _usable_rows(table: pa.Table, variables: list[Variable]) -> Ints:
+def _usable_rows(table: pa.Table, variables: list[Measured]) -> Ints:
     """The rows with every value, and only the first of each word, as none may be used twice."""
     rows = np.arange(len(table))
     for variable in variables:
@@ -106,7 +106,7 @@ def _usable_rows(table: pa.Table, variables: list[Variable]) -> Ints:
     return rows
 
 
-def _search(contrast: Variable, pool: Pool, n: int, tolerance: float) -> tuple[list[str], Ints]:
+def _search(contrast: Measured, pool: RowPool, n: int, tolerance: float) -> tuple[list[str], Ints]:
     """The conditions, and a row of the pool for each set and condition."""
     if contrast.values.min() == contrast.values.max():
         raise DataError(f"every row has the same {contrast.name}; name another --contrast")
@@ -138,7 +138,7 @@ def _search(contrast: Variable, pool: Pool, n: int, tolerance: float) -> tuple[l
     )
 
 
-def _labelled(contrast: Variable, labels: list[str], n: int) -> tuple[list[str], list[Ints]]:
+def _labelled(contrast: Measured, labels: list[str], n: int) -> tuple[list[str], list[Ints]]:
     codes = np.unique(contrast.values).astype(int)
     conditions = [labels[code] for code in codes]
     if len(codes) > MAX_CONDITIONS:
@@ -156,7 +156,7 @@ def _labelled(contrast: Variable, labels: list[str], n: int) -> tuple[list[str],
     return conditions, members
 
 
-def _divisions(contrast: Variable, n: int) -> list[list[Ints]]:
+def _divisions(contrast: Measured, n: int) -> list[list[Ints]]:
     """For each gap, the low and high rows, with as many as can be on the smaller side."""
     values, ordered = contrast.values, np.sort(contrast.values)
     tops = np.unique(ordered)[:-1]

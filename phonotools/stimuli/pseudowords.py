@@ -38,7 +38,7 @@ from phonotools.streams.stream import Stream
 from phonotools.syllables.columns import with_checked_syllables
 from phonotools.syllables.sounds import Marked
 from phonotools.syllables.structure import BOUNDARY, quality
-from phonotools.syllables.syllabifier import Rules, Syllabifier
+from phonotools.syllables.syllabifier import Choices, Syllabifier
 from phonotools.syllables.tables import with_syllables
 
 # Each round is for the words that have no close match yet: how many variants it tries, and how
@@ -68,9 +68,9 @@ def pseudowords(
         bound = bind(grammar, {*words.segments, *real.segments, *(chosen or ())}, features)
         free = free_segments(bound.rules(), chosen, set())
         vowels = vowels or Classifier(bound, free, features).own_vowels() or None
-        rules = Rules(features=features, vowels=vowels, skip_unknown=True)  # as `real` may have
+        choices = Choices(features=features, vowels=vowels, skip_unknown=True)  # as `real` may have
         lexicon = _lexicon(words, real, free)
-        syllabifier = _syllabifier(rules, lexicon, batch.table)
+        syllabifier = _syllabifier(choices, lexicon, batch.table)
         scorer = Scorer(grammar.model, grammar, features)
         search = _Search(words, lexicon, scorer, syllabifier, free, seed)
     close = 0 if grammar.is_categorical else CLOSE * search.scores.std()
@@ -89,9 +89,9 @@ def _lexicon(words: Corpus, real: Corpus, free: Collection[str]) -> Corpus:
     return Corpus.of(pa.concat_arrays([words.strings, real.strings]).unique()).over(segments)
 
 
-def _syllabifier(rules: Rules, lexicon: Corpus, like: pa.Table) -> Syllabifier:
+def _syllabifier(choices: Choices, lexicon: Corpus, like: pa.Table) -> Syllabifier:
     """The default rules, unless the words to match have a column that divides them otherwise."""
-    syllabifier = Syllabifier(rules, lexicon.used_segments())
+    syllabifier = Syllabifier(choices, lexicon.used_segments())
     syllabifier.observe(lexicon)
     if (at := locate(like.column_names, "syllables")) is None:
         return syllabifier
@@ -100,7 +100,7 @@ def _syllabifier(rules: Rules, lexicon: Corpus, like: pa.Table) -> Syllabifier:
     if BOUNDARY not in given.segments or texts(ours["syllables"]).equals(given.strings):
         return syllabifier
     note("words are divided as in the column syllables")
-    syllabifier = Syllabifier(replace(rules, onsets="weighed"), lexicon.used_segments())
+    syllabifier = Syllabifier(replace(choices, onsets="weighed"), lexicon.used_segments())
     syllabifier.imitate(given)
     syllabifier.observe(lexicon)
     return syllabifier

@@ -104,14 +104,14 @@ class Template:
     def has_bundles(self) -> bool:
         return any(isinstance(slot, Bundle) and slot.values for slot in self.slots)
 
-    def places(self, members: Sequence[set[str]]) -> "Shape":
+    def places(self, members: Sequence[set[str]]) -> "Places":
         """What may stand at each place of a word, given the `members` of each slot."""
         choices, lengths, reached = [], [], self._reachable([0])
         while open_slots := reached - {len(members)}:
             choices.append(set().union(*(members[slot] for slot in open_slots)))
             if len(members) in (reached := self._reachable(slot + 1 for slot in open_slots)):
                 lengths.append(len(choices))
-        return Shape(choices, lengths)
+        return Places(choices, lengths)
 
     def acceptor(self, members: Sequence[set[str]], segments: Sequence[str]) -> Automaton:
         """Accepts the words that fit. A state is the slots that may come next, so that a word has
@@ -142,7 +142,7 @@ class Template:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Places:
     """The segments that may stand at each place of a word, and the lengths that it may have."""
 
     choices: list[set[str]]

@@ -14,7 +14,7 @@ from phonotools.phonology.marks import SYLLABLE
 from phonotools.streams.columns import is_number_or_missing, locate, texts
 from phonotools.streams.stream import Stream
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
-from phonotools.syllables.syllabifier import Rules, Syllabifier
+from phonotools.syllables.syllabifier import Choices, Syllabifier
 
 COLUMNS = ("form", "syllables", "roles")
 CHECKED_ROWS = 100
@@ -60,8 +60,8 @@ def syllables_of(
         is_sound[~dots] = has_role
         sounds = words.keep_tokens(is_sound)
         return Syllables(sounds, breaks_at(dots, is_sound, sounds), roles.tokens_in("N")[has_role])
-    rules = Rules(features=features, vowels=vowels, diphthongs=None if given else ())
-    syllabifier = Syllabifier(rules, words.segments)
+    choices = Choices(features=features, vowels=vowels, diphthongs=None if given else ())
+    syllabifier = Syllabifier(choices, words.segments)
     syllabifier.observe(words)
     parse, marked = syllabifier(words)
     if given:

@@ -75,7 +75,7 @@ def longest(is_legal: Legality) -> Division:
     )
 
 
-def listed(onsets: Collection[Cluster]) -> Legality:
+def in_list(onsets: Collection[Cluster]) -> Legality:
     """A list that has only clusters leaves every single consonant legal."""
     has_singles = any(len(onset) == 1 for onset in onsets)
     return lambda cluster: cluster in onsets or (len(cluster) == 1 and not has_singles)

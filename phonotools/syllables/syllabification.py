@@ -19,7 +19,7 @@ from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 from phonotools.syllables.columns import with_checked_syllables
 from phonotools.syllables.structure import Cluster, parse_clusters
-from phonotools.syllables.syllabifier import METHODS, Rules, Syllabifier
+from phonotools.syllables.syllabifier import METHODS, Choices, Syllabifier
 from phonotools.syllables.tables import row_for_each_syllable, with_syllables
 
 
@@ -53,7 +53,7 @@ def add_syllables(
         raise UsageError("with --vowels, only sonority needs --features; drop one")
     if vowels is not None and unknown == "skip":
         raise UsageError("with --vowels no segment is unknown; drop --unknown")
-    rules = Rules(
+    choices = Choices(
         _chosen_onsets(onsets) if like is None else "weighed",
         floor,
         load_features(features),
@@ -62,7 +62,7 @@ def add_syllables(
         distinct_segments(syllabic),
         unknown == "skip",
     )
-    stream, syllabifier = _fitted(as_words(words, form), rules, like)
+    stream, syllabifier = _fitted(as_words(words, form), choices, like)
     vowelless, examples, total = 0, list[str](), 0
     written: set[str] = set()
 
@@ -98,14 +98,14 @@ def _chosen_onsets(onsets: Listed | None) -> str | set[Cluster] | None:
     return parse_clusters(read_items(onsets))
 
 
-def _fitted(words: Stream, rules: Rules, like: Tabular | None) -> tuple[Stream, Syllabifier]:
+def _fitted(words: Stream, choices: Choices, like: Tabular | None) -> tuple[Stream, Syllabifier]:
     """The same words, all read once if their onsets must be known first, and their syllabifier."""
     with words.first.locating():
         sample = Corpus.of(words.first.table["form"]).check_limits()
         if like is None:
-            syllabifier = Syllabifier(rules, sample.segments)
+            syllabifier = Syllabifier(choices, sample.segments)
         else:
-            syllabifier = _imitating(as_words(like), rules, sample)
+            syllabifier = _imitating(as_words(like), choices, sample)
         if not syllabifier.needs_all_words:
             syllabifier.observe(sample)
             return words, syllabifier
@@ -113,7 +113,7 @@ def _fitted(words: Stream, rules: Rules, like: Tabular | None) -> tuple[Stream, 
     return read_ahead(words, syllabifier.observe), syllabifier
 
 
-def _imitating(examples: Stream, rules: Rules, sample: Corpus) -> Syllabifier:
+def _imitating(examples: Stream, choices: Choices, sample: Corpus) -> Syllabifier:
     """A syllabifier fitted to the examples' column `syllables`, or else to their forms."""
     batch = with_checked_syllables(examples).collect()
     with batch.locating():
@@ -125,6 +125,6 @@ def _imitating(examples: Stream, rules: Rules, sample: Corpus) -> Syllabifier:
                 f"these words have none of the input's segments, such as "
                 f"{listing(sample.segments, 5)}; write both in one notation"
             )
-        syllabifier = Syllabifier(rules, divided.segments)
+        syllabifier = Syllabifier(choices, divided.segments)
         syllabifier.imitate(divided)
     return syllabifier

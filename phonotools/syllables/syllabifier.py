@@ -30,7 +30,7 @@ MANY_HIATUSES = 0.1  # for each word: so many may be diphthongs or long vowels, 
 
 
 @dataclass(frozen=True)
-class Rules:
+class Choices:
     """What the user chose. `onsets` is one of METHODS, a list, or None for the notation's own."""
 
     onsets: str | Collection[Cluster] | None = None
@@ -57,10 +57,10 @@ class Rules:
 class Syllabifier:
     """Rules fitted to examples, or else to the words that it has observed."""
 
-    def __init__(self, rules: Rules, segments: Collection[str]) -> None:
-        self.rules, self.method = rules, rules.method(segments)
+    def __init__(self, choices: Choices, segments: Collection[str]) -> None:
+        self.choices, self.method = choices, choices.method(segments)
         self.notation = charts.find_notation(segments)
-        self.features = rules.features or self.notation
+        self.features = choices.features or self.notation
         self.boundaries = Boundaries()
         self.examples: Examples | None = None
         self._manners: sonority.Manners = {}
@@ -107,14 +107,14 @@ class Syllabifier:
         if self.method == "english":
             closing = english.closing_s(marked, nuclei.nuclear, starts, ends)
             onset_starts += closing & (onset_starts == starts)
-        elif self.rules.diphthongs == () and not self.examples:
+        elif self.choices.diphthongs == () and not self.examples:
             self._note_hiatuses(marked.words, starts[starts == ends])
         breaks[onset_starts] = True
         return Syllables(marked.words, breaks, nuclei.nuclear), marked
 
     def report(self) -> None:
         """Say what was decided, and what was asked for but never applied."""
-        by_chart = isinstance(self.features, str) and not self.rules.vowels
+        by_chart = isinstance(self.features, str) and not self.choices.vowels
         notation = f"read as {charts.NOTATION_NAMES[str(self.features)]}; " if by_chart else ""
         source = METHODS[self.method] if isinstance(self.method, str) else "the list"
         if self.examples or self.needs_all_words:
@@ -122,22 +122,25 @@ class Syllabifier:
             shortest_first = sorted(found, key=lambda onset: (onset.count(" "), onset))
             source = "the examples" if self.examples else source
             source += f" (clusters: {listing(shortest_first, 40, ', ') or 'none'})"
-        if self._joins_all and self.rules.diphthongs is not None:
+        if self._joins_all and self.choices.diphthongs is not None:
             note(f"{notation}the marks divide the syllables, so adjacent vowels are one nucleus")
         else:
             note(f"{notation}onsets by {source}")
         if self._hiatuses.total() > MANY_HIATUSES * self._words:
             commonest = ", ".join(pair for pair, _ in self._hiatuses.most_common(6))
             note(f"adjacent vowels are two syllables ({commonest}); --diphthongs joins them")
-        named = {*self.rules.syllabic, *(s for each in self.rules.diphthongs or () for s in each)}
+        named = {
+            *self.choices.syllabic,
+            *(s for each in self.choices.diphthongs or () for s in each),
+        }
         if absent := named.difference(self._seen, map(quality, self._seen)):
             warn(f"no word has {describe_unknown(absent, self._seen)}, which an option names")
         if self._skipped:
             warn(f"skipped {listing(sorted(self._skipped))}, as neither vowel nor consonant")
 
     def _marked(self, corpus: Corpus, strict: bool) -> Marked:
-        sounds = Sounds.among(corpus.segments, self.features, self.rules.vowels)
-        if strict and not self.rules.skip_unknown:
+        sounds = Sounds.among(corpus.segments, self.features, self.choices.vowels)
+        if strict and not self.choices.skip_unknown:
             sounds.require_known(corpus, self.features)
         self._seen.update(corpus.segments)
         self._skipped |= sounds.unknown
@@ -162,15 +165,15 @@ class Syllabifier:
 
     @property
     def _joins_all(self) -> bool:
-        diphthongs = self.rules.diphthongs
+        diphthongs = self.choices.diphthongs
         return diphthongs is None or (diphthongs == () and self.boundaries.are_complete)
 
     def _nuclei(self, marked: Marked, breaks: Mask) -> Nuclei:
         nuclei, examples = marked.nuclei(breaks), self.examples
         if self._joins_all:
             nuclei.join_all()
-        for diphthong in self.rules.diphthongs or ():
-            nuclei.join(diphthong, self.rules.vowels or ())
+        for diphthong in self.choices.diphthongs or ():
+            nuclei.join(diphthong, self.choices.vowels or ())
         if examples:
             for diphthong in examples.diphthongs:
                 nuclei.join(diphthong, examples.vowels)
@@ -179,14 +182,14 @@ class Syllabifier:
         nuclei.add_semivowels(rising=[each for each, by in self._leanings.items() if by > 0])
         if self.method == "english":
             nuclei.add_onglides(english.onglides(marked.words, nuclei.nuclear))
-        for consonant in *self.rules.syllabic, *(examples.syllabic if examples else ()):
+        for consonant in *self.choices.syllabic, *(examples.syllabic if examples else ()):
             nuclei.add_syllabic(consonant)
         return nuclei
 
     @cached_property
     def _division(self) -> onsets.Division:
         if not isinstance(self.method, str):
-            return onsets.longest(onsets.listed(self.method))
+            return onsets.longest(onsets.in_list(self.method))
         if self.method == "english":
             rule = onsets.longest(english.is_onset)
         elif self.method == "sonority":
@@ -194,7 +197,7 @@ class Syllabifier:
         else:
             margins = onsets.Margins.of(pa.concat_tables(self._margins))
             if self.method == "lexicon":
-                common = margins.common(self.rules.floor or margins.floor)
+                common = margins.common(self.choices.floor or margins.floor)
                 rule = onsets.longest(onsets.induced(common))
             else:
                 rule = onsets.weighed(margins, self._manners)

@@ -4,7 +4,7 @@ import pytest
 
 import phonotools as pt
 from phonotools.learners.declaration import Option, read_declaration
-from phonotools.learners.registry import describe
+from phonotools.learners.registry import option_help
 
 SOURCE = '''
 import not_installed
@@ -82,7 +82,7 @@ def test_help_gives_each_meaning_and_each_default():
         "c": Option("k", None, help="How deep."),
         "d": Option("k", 2),
     }
-    assert describe(uses) == "Length. [a, d: 2; b: 3] How deep. [c]"
+    assert option_help(uses) == "Length. [a, d: 2; b: 3] How deep. [c]"
 
 
 def test_help_loads_no_model_and_no_heavy_library(sh):

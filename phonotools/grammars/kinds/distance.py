@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.kinds.listed import Found, ListedRules, TierRows
+from phonotools.grammars.kinds.listed import ListedRules, TierRows, TierScores
 from phonotools.messages import DataError, progress
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
@@ -37,7 +37,7 @@ class _Nearest(TierRows):
         if np.count_nonzero(self.strings.merged().counts > 0) < 2:
             raise DataError(f"distances need two different words on the tier {tier.name}; add some")
 
-    def judge(self, corpus: Corpus, explain: bool) -> Found:
+    def judge(self, corpus: Corpus, explain: bool) -> TierScores:
         words, size = _spelt(corpus), 1 + MAX_PAIRS // len(self._listed)
         longest = max(corpus.lengths.max(initial=0), self.strings.lengths.max())
         wanted, total = np.full(len(words), float(self._nearest)), np.zeros(len(words))

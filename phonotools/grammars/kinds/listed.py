@@ -18,7 +18,7 @@ from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, to_numpy
 
 # Each word's score on a tier, and (word, label) pairs if explanations were asked for.
-Found = tuple[Floats, list[tuple[Ints, pa.Array]]]
+TierScores = tuple[Floats, list[tuple[Ints, pa.Array]]]
 
 
 class TierRows(ABC):
@@ -43,7 +43,7 @@ class TierRows(ABC):
         return on_tier(pc.binary_join_element_wise(shown, ending, ""), self._tier_label)
 
     @abstractmethod
-    def judge(self, corpus: Corpus, explain: bool) -> Found:
+    def judge(self, corpus: Corpus, explain: bool) -> TierScores:
         """The scores of words on this tier."""
 
 

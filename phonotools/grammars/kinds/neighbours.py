@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.kinds.listed import Found, ListedRules, TierRows
+from phonotools.grammars.kinds.listed import ListedRules, TierRows, TierScores
 from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Floats, Ints, ranges, to_numpy
@@ -47,7 +47,7 @@ class _WordList(TierRows):
         self._listed, counts = self._keys(self.strings), self.strings.counts
         self._counts_before = [np.append(0, counts[keys.words].cumsum()) for keys in self._listed]
 
-    def judge(self, corpus: Corpus, explain: bool) -> Found:
+    def judge(self, corpus: Corpus, explain: bool) -> TierScores:
         whole, shortened, gapped = self._keys(corpus)
         totals, pairs = np.zeros(len(corpus)), []
         # Insertions, deletions and substitutions.

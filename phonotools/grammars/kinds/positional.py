@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.grammars.grammar import Grammar
-from phonotools.grammars.kinds.listed import Found, ListedRules, TierRows
+from phonotools.grammars.kinds.listed import ListedRules, TierRows, TierScores
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import MAX_WORD_LENGTH, Corpus
 from phonotools.phonology.tiers import Tier
@@ -48,7 +48,7 @@ class _Table(TierRows):
         place, probability = texts(rows["position"]), texts(rows["probability"])
         self._endings = pc.binary_join_element_wise(" at ", place, " (", probability, ")", "")
 
-    def judge(self, corpus: Corpus, explain: bool) -> Found:
+    def judge(self, corpus: Corpus, explain: bool) -> TierScores:
         words, codes = placed_factors(corpus, self._k)
         rows = to_numpy(pc.index_in(codes, self._codes).fill_null(-1))
         words, rows = words[rows >= 0], rows[rows >= 0]

@@ -18,6 +18,7 @@ from phonotools.automata.alphabet import Alphabet, Cap
 from phonotools.automata.automaton import Automaton
 from phonotools.factors.syntax import listed, tokens_of
 from phonotools.factors.window_costs import explanations
+from phonotools.factors.windows import EDGE
 from phonotools.grammars.grammar import (
     ILLICIT,
     LICIT,
@@ -27,7 +28,7 @@ from phonotools.grammars.grammar import (
     Rules,
     Verdicts,
 )
-from phonotools.grammars.kinds.syllable_parser import END, VIOLATION, Parser
+from phonotools.grammars.kinds.syllable_parser import VIOLATION, Parser
 from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import describe_unknown
@@ -58,7 +59,7 @@ class SyllableRules(Rules):
                 f"a factor has {describe_unknown(stray, self.segments)}, which is not among the "
                 "grammar's segments; mend the row"
             )
-        self._symbols = {BOUNDARY: END} | {name: i for i, name in enumerate(named, UNNAMED + 1)}
+        self._symbols = {BOUNDARY: EDGE} | {name: i for i, name in enumerate(named, UNNAMED + 1)}
         self._width = len(named) + 2
         self._costs = {
             name: {tuple(map(self._symbols.__getitem__, each)): part[each] for each in part}
@@ -87,7 +88,7 @@ class SyllableRules(Rules):
         """The need for a vowel, if there is any to be had; and the cost of the best parse."""
         is_vowel = np.array([False, *(each in self.vowels for each in alphabet.segments)])
         allowed = np.ones((2, len(is_vowel)), bool)
-        allowed[0, END] = not is_vowel.any()
+        allowed[0, EDGE] = not is_vowel.any()
         yield Automaton.acceptor(np.array([is_vowel, np.ones_like(is_vowel)], int), allowed)
         # Where one violation rules a word out, a parser that tries none has far fewer states.
         parser = self._parser_of(MARGINAL if np.isinf(cap(np.ones(1))[0]) else ILLICIT)
@@ -101,7 +102,7 @@ class SyllableRules(Rules):
         """Over `segments`: ending a word costs nothing if its status is no worse than this."""
         parses = self._parser_of(worst, graded=False).complete()
         rejected = np.zeros(parses.costs.shape)
-        rejected[:, END] = parses.costs[:, END] >= VIOLATION
+        rejected[:, EDGE] = parses.costs[:, EDGE] >= VIOLATION
         minimal = Automaton(parses.targets, rejected).minimal()
         return minimal.over(self._spelt([BOUNDARY, *self.segments]))
 
@@ -120,7 +121,7 @@ class SyllableRules(Rules):
 
     def _reasons(self, words: Corpus, coded: Corpus) -> tuple[Ints, pa.Array]:
         """Each word's parts that are not licit, from left to right."""
-        parse = replace(self._parser.parse(coded), words=words.keep_tokens(coded.values != END))
+        parse = replace(self._parser.parse(coded), words=words.keep_tokens(coded.values != EDGE))
         has_nucleus = parse.part("nucleus").lengths > 0
         found, labels = [], []
         for name in self._parts:

@@ -2,7 +2,8 @@
 
 A place is a part of the syllable and how much of it has been read. A state is the places that a
 parse can have reached, each with its cost above the cheapest. States and arcs are worked out when
-a word first needs them, so a batch of words takes one array look-up per segment.
+a word first needs them, so a batch of words takes one array look-up per segment. The symbol
+EDGE stands for a word's end and for a given boundary; it leads to state 0.
 
 With the onsets `s t` and `t` and the coda `s`, the state after `a s` has two places: `s` read as
 a coda, and `s` read as the start of an onset. A `t` keeps both parses alive; a `p` ends both.
@@ -15,12 +16,12 @@ from typing import NamedTuple
 import numpy as np
 
 from phonotools.automata.automaton import MAX_ARCS, Automaton
+from phonotools.factors.windows import EDGE
 from phonotools.messages import DataError
 from phonotools.phonology.corpus import Corpus
 from phonotools.streams.arrays import Ints, Mask, distinct_sorted
 from phonotools.syllables.structure import Syllables, breaks_at
 
-END = 0  # the symbol for a word's end and for a given boundary; it leads to state 0
 VIOLATION = 1 << 12  # the cost of an unlisted part; a word's marginal parts cost less in all
 MAX_LEAD = 4  # in marginal parts
 FIRST_ONSET, NUCLEUS = 0, 1
@@ -34,7 +35,7 @@ class Place(NamedTuple):
 
 
 State = tuple[tuple[Place, int], ...]
-START = Place(FIRST_ONSET, ())
+OUTSET = Place(FIRST_ONSET, ())
 
 
 class Move(NamedTuple):
@@ -71,7 +72,7 @@ class Parser:
             {each[:size] for each in part for size in range(len(each) + 1)} for part in self.parts
         ]
         self._moves = cache(lambda place, symbol: list(self._find_moves(place, symbol)))
-        start: State = ((START, 0),)
+        start: State = ((OUTSET, 0),)
         self._states, self._numbers = [start], {start: 0}
         self._arc_at = np.full((64, symbols), -1, np.int32)
         self._arcs = np.zeros((0, 3), np.int64)  # target, cost, and first row of _steps
@@ -85,13 +86,13 @@ class Parser:
         return totals
 
     def parse(self, words: Corpus) -> Syllables:
-        """The best parses, of the words without their END symbols. A rime counts as a nucleus."""
+        """The best parses, of the words without their EDGE symbols. A rime counts as a nucleus."""
         flags = np.zeros((len(words.values) + 1, 2), bool)
         slots = np.zeros(len(words), np.int32)
         for going, tokens, arcs in reversed(list(self._walk(words))):
             steps = self._steps[self._arcs[arcs, 2] + slots[going]]
             slots[going], flags[tokens] = steps[:, 0], steps[:, 1:]
-        is_sound: Mask = words.values != END
+        is_sound: Mask = words.values != EDGE
         sounds = words.keep_tokens(is_sound)
         begins, nuclear = flags[:-1][is_sound].T
         return Syllables(sounds, begins | breaks_at(~is_sound, is_sound, sounds), nuclear)
@@ -114,7 +115,7 @@ class Parser:
         """For each position: the words that reach it, their tokens there, and the arcs taken."""
         order = np.argsort(-words.lengths.astype(np.int16), kind="stable")
         longer = np.append(np.bincount(words.lengths)[::-1].cumsum()[::-1], 0)
-        values, starts = np.append(words.values, END), words.offsets[order]
+        values, starts = np.append(words.values, EDGE), words.offsets[order]
         states = np.zeros(len(words), np.int64)
         for position, size in enumerate(longer[:-1].tolist()):
             tokens = starts[:size] + position
@@ -161,7 +162,7 @@ class Parser:
         """Read a symbol in the present part, or in a later one after closing those between."""
         (part, read), cost, begins = place, 0, False
         while True:
-            if symbol != END:
+            if symbol != EDGE:
                 if read is not None and (*read, symbol) in self._prefixes[part]:
                     yield Move(Place(part, (*read, symbol)), cost, begins)
                 elif not self.strict and self._may_stray(part, read, symbol):
@@ -172,8 +173,8 @@ class Parser:
                 return
             else:
                 cost += VIOLATION
-            if symbol == END and part in (FIRST_ONSET, self.later_onset - 1):
-                yield Move(START, cost, False)  # with no vowel, it was an onset
+            if symbol == EDGE and part in (FIRST_ONSET, self.later_onset - 1):
+                yield Move(OUTSET, cost, False)  # with no vowel, it was an onset
                 return
             part, read = NUCLEUS if part == self.later_onset else part + 1, ()
             begins |= part == self.later_onset

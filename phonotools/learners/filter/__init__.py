@@ -14,7 +14,7 @@ from phonotools.grammars.grammar import Grammar, statuses_of
 from phonotools.learners.filter.sieve import Sieve, is_underattested
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import evidence, stack, tier_rows, unseen_segments
-from phonotools.learners.shared.schedule import thresholds
+from phonotools.learners.shared.schedule import theta_steps
 from phonotools.messages import UsageError, progress
 from phonotools.phonology.tiers import Tier
 
@@ -49,7 +49,7 @@ def learn(
         classes: Ban sequences of natural classes, not of segments.
         max_features: The most features in a bundle.
     """
-    steps = thresholds(theta_max, DEFAULT_THETA, schedule)
+    steps = theta_steps(theta_max, DEFAULT_THETA, schedule)
     if expect == "initial" and k == 1:
         raise UsageError("--expect initial needs -k 2 or more; drop one of them")
     if ban_weight is not None and not ban_weight > 0:

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 import pyarrow as pa
 
-from phonotools.factors.covers import check_size, greedy_cover
+from phonotools.factors.covers import check_search_size, greedy_cover
 from phonotools.factors.terms import ANY, Terms, check_max_features, default_max_features
 from phonotools.factors.windows import EDGE, is_factor, symbols_of
 from phonotools.grammars.grammar import ILLICIT, rounded
@@ -54,10 +54,10 @@ def sift(
     terms = Terms(table.segments, natural_classes(table, max_features))
     # Refuse what would take minutes or gigabytes, to list, to observe or to expect.
     count, bits = len(terms) ** sieve.k, Stage(sieve, terms).words.size
-    check_size(count, 1 << 23)
-    check_size(len(terms) * bits, 1 << 26)
-    check_size(count * bits * sieve.k, 3e11)
-    check_size(count * len(sieve.banned) * float(sieve.corpus.lengths.max()), 2e12)
+    check_search_size(count, 1 << 23)
+    check_search_size(len(terms) * bits, 1 << 26)
+    check_search_size(count * bits * sieve.k, 3e11)
+    check_search_size(count * len(sieve.banned) * float(sieve.corpus.lengths.max()), 2e12)
     candidates = _candidates(terms, table, sieve.k, edges)
     stages = []
     for theta in progress(steps, "filtering"):

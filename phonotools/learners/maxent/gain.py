@@ -54,7 +54,7 @@ def readable_terms(features: Features, max_features: int) -> Terms:
     return Terms(features.segments, wide, literals=True)
 
 
-class Candidate(NamedTuple):
+class Climber(NamedTuple):
     merit: float  # as a multiple of what is needed
     pool: "Pool"
     pattern: Ints
@@ -98,7 +98,7 @@ def by_gain(
     return chosen
 
 
-def _unrelated(ranked: Sequence[Candidate]) -> Iterator[Candidate]:
+def _unrelated(ranked: Sequence[Climber]) -> Iterator[Climber]:
     """The best candidate, and those nearly as good whose gains a better one would not change."""
     best, better = ranked[0], list[Mask]()
     for each in ranked:
@@ -131,7 +131,7 @@ class Pool:
         self._patterns = np.zeros((0, self._length), int)
         self._random = np.random.default_rng(0)
 
-    def climb(self, expected: Floats) -> list[Candidate]:
+    def climb(self, expected: Floats) -> list[Climber]:
         """Improve the pool, and give those of it that have enough merit."""
         expected = shortened(expected, self._length)
         tables = np.array([self._observed, expected])
@@ -151,7 +151,7 @@ class Pool:
         best = np.argsort(-merits, kind="stable")[:POOL]
         self._patterns = patterns[best]
         return [
-            Candidate(merits[i], self, patterns[i], observed[i], hoped[i])
+            Climber(merits[i], self, patterns[i], observed[i], hoped[i])
             for i in best[merits[best] > 1]
             if patterns[i].tobytes() not in self.taken
         ]

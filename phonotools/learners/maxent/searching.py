@@ -15,7 +15,7 @@ from phonotools.learners.maxent.gain import by_gain, readable_terms
 from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import evidence
-from phonotools.learners.shared.schedule import thresholds
+from phonotools.learners.shared.schedule import theta_steps
 from phonotools.messages import DataError, UsageError, check_at_least, listing, note, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.classes import natural_classes
@@ -61,7 +61,7 @@ def search_for_grammar(
         chosen = by_gain(model, terms, edges, sigma, most)
         reason, remedy = "gain", "give more words"
     else:
-        steps = thresholds(options.theta_max, DEFAULT_THETA)
+        steps = theta_steps(options.theta_max, DEFAULT_THETA)
         if steps[-1] == 1 and most is None:
             raise UsageError(
                 "at θ = 1 every constraint with O < E qualifies; give --theta-max 0.9 or less, "

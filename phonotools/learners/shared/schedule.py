@@ -7,7 +7,7 @@ from phonotools.messages import UsageError
 GRID = (0.001, 0.01, *(tenths / 10 for tenths in range(1, 11)))
 
 
-def thresholds(
+def theta_steps(
     theta_max: float | None, default: float, schedule: Sequence[float] | None = None
 ) -> list[float]:
     """The schedule up to `theta_max`, which is always the last step, even off the grid."""

@@ -19,7 +19,7 @@ def has_classes(grammar: Grammar) -> bool:
     return any(map(is_bundle, tokens))
 
 
-def members_of(grammar: Grammar) -> pa.Array:
+def spelt_out(grammar: Grammar) -> pa.Array:
     """The factors of a bound grammar, with each class as a list of its members."""
     rows = grammar.rows
     cells = np.full(len(rows), "", object)

@@ -11,11 +11,11 @@ from phonotools.reports.sketch.wording import (
     Row,
     joined,
     percent,
-    shares,
     size_of,
+    sums_by_key,
     table_of,
     tied,
-    totals,
+    with_shares,
 )
 from phonotools.reports.text.document import Block, Section
 
@@ -27,7 +27,7 @@ _PLACES = {"the first syllable": 0, "the antepenult": -3, "the penult": -2, "the
 STRAYS = 0.05  # so few words with marks, or without them, are oversights
 
 
-def describe(words: Pipeline, tier: str, cite: Citations) -> Section | None:
+def stress_or_tone(words: Pipeline, tier: str, cite: Citations) -> Section | None:
     """The section on `stress` or `tone`, if the transcriptions mark it."""
     counted = words.tier(tier).count(part="word")
     rows = [row | {"symbols": row["factor"].split()} for row in counted.result.to_pylist()]
@@ -75,14 +75,14 @@ def _stress(rows: Sequence[Row]) -> tuple[str, str]:
 
 
 def _tones(rows: Sequence[Row]) -> tuple[str, str]:
-    counts = totals((tone, row["observed"]) for row in rows for tone in row["symbols"])
+    counts = sums_by_key((tone, row["observed"]) for row in rows for tone in row["symbols"])
     common = _commonest_first(counts, least=RARE_TONE * sum(counts.values()))
     named = {"unmarked, here 0" if tone == UNMARKED else tone: counts[tone] for tone in common}
     if rest := {tone: counts[tone] for tone in counts if tone not in common}:
         named[f"a rarer one, such as {_commonest_first(rest)[0]}"] = sum(rest.values())
     marks = [tone for tone in common if tone != UNMARKED]
     return (
-        f"A syllable's tone is {shares(named, 'or')}.",
+        f"A syllable's tone is {with_shares(named, 'or')}.",
         f"tone or accent is written {joined(marks, 'or')}",
     )
 

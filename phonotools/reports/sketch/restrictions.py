@@ -49,7 +49,7 @@ class Ban(NamedTuple):
         return np.outer(self.first, self.second)
 
 
-class Pairs:
+class LearntTier:
     """What was learnt of a tier, as tables over pairs of `symbols`: the segments, then edges."""
 
     def __init__(self, learnt: Pipeline, projected: Pipeline, cite: Citations) -> None:
@@ -127,7 +127,7 @@ def long_distance(words: Pipeline, cite: Citations) -> list[Section]:
 def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
     projected = words.tier(spec)
     learnt = projected.learn(edges=True)  # with the edges, E allows for what begins a word
-    pairs = Pairs(learnt, projected, cite)
+    pairs = LearntTier(learnt, projected, cite)
     inner = np.s_[: -len(_EDGES), : -len(_EDGES)]
     vocalic = set(pairs.features.segments) <= set(words.segments("vowels"))
     banned = pairs.status[inner] == ILLICIT
@@ -157,7 +157,7 @@ def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
     return Section(title, blocks, learnt.text, learnt.result.rows, gist)
 
 
-def _gist(ban: Ban, pairs: Pairs, members: str) -> str:
+def _gist(ban: Ban, pairs: LearntTier, members: str) -> str:
     """A clause for a strict ban between whole classes; nothing for a lesser one."""
     if pairs.observed[ban.cells].sum() > STRICT * pairs.expected[ban.cells].sum():
         return ""
@@ -179,7 +179,7 @@ def _as_bans(harmony: Harmony) -> list[Ban]:
     ]
 
 
-def _is_general(ban: Ban, pairs: Pairs, vocalic: bool) -> bool:
+def _is_general(ban: Ban, pairs: LearntTier, vocalic: bool) -> bool:
     """Whether a ban is between classes of segments. The others are left to the full table."""
     first, second = pairs.members(ban.first), pairs.members(ban.second)
     if not _EDGES.keys().isdisjoint([*first, *second]):
@@ -190,7 +190,7 @@ def _is_general(ban: Ban, pairs: Pairs, vocalic: bool) -> bool:
     return ban.factor != "[] []" and max(len(set(map(bare, each))) for each in (first, second)) > 1
 
 
-def _agreement(harmony: Harmony, pairs: Pairs, members: str) -> str:
+def _agreement(harmony: Harmony, pairs: LearntTier, members: str) -> str:
     size = len(harmony.plus)
     total, agreeing, by_chance = harmony.agreement(pairs.observed[:size, :size])
     plus, minus = (" ".join(pairs.members(side)) for side in (harmony.plus, harmony.minus))
@@ -208,7 +208,7 @@ def _agreement(harmony: Harmony, pairs: Pairs, members: str) -> str:
 
 def local(words: Pipeline, cite: Citations) -> Section:
     learnt = words.learn()
-    pairs = Pairs(learnt, words, cite)
+    pairs = LearntTier(learnt, words, cite)
     blocks: list[Block] = ["No class of pairs is clearly rarer than chance."]
     if pairs.bans:
         lead = (

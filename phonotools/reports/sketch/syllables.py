@@ -18,12 +18,12 @@ from phonotools.reports.sketch.wording import (
     Row,
     is_geminate,
     percent,
-    shares,
     size_of,
+    sums_by_key,
     table_of,
     tied,
-    totals,
     with_counts,
+    with_shares,
 )
 from phonotools.reports.text.document import Block, Section
 
@@ -40,9 +40,9 @@ def shapes(words: Pipeline, cite: Citations) -> Section:
     counted = words.count(part="shape")
     rows = [row | {"factor": row["factor"].replace(" ", "")} for row in counted.result.to_pylist()]
     total = sum(row["observed"] for row in rows)
-    onsets = totals((row["factor"].index("V"), row["observed"]) for row in rows)
-    codas = totals((row["factor"][::-1].index("V"), row["observed"]) for row in rows)
-    nuclei = totals((row["factor"].count("V") - 1, row["observed"]) for row in rows)
+    onsets = sums_by_key((row["factor"].index("V"), row["observed"]) for row in rows)
+    codas = sums_by_key((row["factor"][::-1].index("V"), row["observed"]) for row in rows)
+    nuclei = sums_by_key((row["factor"].count("V") - 1, row["observed"]) for row in rows)
     before, within, after = _slots(onsets, "C"), _slots(nuclei, "V"), _slots(codas, "C")
     template = "".join([*before[::-1], "V", *within, *after])
     pattern = re.sub(r"\((.)\)", r"\1?", template)
@@ -108,7 +108,7 @@ def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citatio
     untied = [tied(row["factor"]) for row in filled if _AFFRICATE.fullmatch(row["factor"])]
     if untied and part == "onset":
         blocks.append(f"Counted as clusters, but perhaps affricates: {listing(untied, 3, ', ')}.")
-    seen = totals((each, row[edge]) for row in filled for each in set(row["factor"].split()))
+    seen = sums_by_key((each, row[edge]) for row in filled for each in set(row["factor"].split()))
     table = features_for(consonants, words.notation.get("features"))
     usual = [each for each in cite.by_frequency if seen.get(each, 0) >= FEW]
     avoided = _avoided(seen, {each: cite.tokens[each] for each in consonants}, table)
@@ -177,8 +177,8 @@ def medials(words: Pipeline, cite: Citations) -> Section:
 
 def _sizes(rows: Sequence[Row], column: str, none: str) -> str:
     names = (none, "one consonant", "two consonants", "three consonants", "more")
-    sizes = totals((min(size_of(row), len(names) - 1), row[column]) for row in rows)
-    return shares({names[size]: amount for size, amount in sizes.items()}, "or")
+    sizes = sums_by_key((min(size_of(row), len(names) - 1), row[column]) for row in rows)
+    return with_shares({names[size]: amount for size, amount in sizes.items()}, "or")
 
 
 def _commonest_first(rows: Iterable[Row], column: str) -> list[Row]:

@@ -80,7 +80,7 @@ def size_of(row: Row) -> int:
     return len(row["factor"].split())
 
 
-def totals(pairs: Iterable[tuple[Any, float]]) -> dict[Any, float]:
+def sums_by_key(pairs: Iterable[tuple[Any, float]]) -> dict[Any, float]:
     """The sum for each key, with the keys in order."""
     sums: dict[Any, float] = defaultdict(float)
     for key, amount in pairs:
@@ -88,7 +88,7 @@ def totals(pairs: Iterable[tuple[Any, float]]) -> dict[Any, float]:
     return dict(sorted(sums.items()))
 
 
-def shares(amounts: Mapping[str, float], last: str = "and") -> str:
+def with_shares(amounts: Mapping[str, float], last: str = "and") -> str:
     """Like `a vowel (20%) or one consonant (80%)`."""
     whole = sum(amounts.values())
     return joined([f"{name} ({percent(n, whole)})" for name, n in amounts.items()], last)

@@ -117,7 +117,7 @@ def _sections(marked: Pipeline) -> list[Section]:
         syllables.margins(words, "onset", consonants, cite),
         syllables.margins(words, "coda", consonants, cite),
         syllables.medials(words, cite),
-        *filter(None, (prosody.describe(marked, tier, cite_marked) for tier in prosodic)),
+        *filter(None, (prosody.stress_or_tone(marked, tier, cite_marked) for tier in prosodic)),
         *restrictions.long_distance(words, cite),
         restrictions.local(words, cite),
     ]

@@ -10,7 +10,7 @@ from phonotools.messages import DataError
 from phonotools.streams.arrays import Floats, Ints
 
 
-class Likelihood:
+class LogProbability:
     """For a weighted grammar, among the strings of these segments."""
 
     def __init__(self, rules: Rules, segments: set[str]) -> None:
