@@ -1,6 +1,7 @@
 """Imports point down the layers, and only the commands talk to the terminal."""
 
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 from helpers import CHECKOUT
@@ -31,3 +32,17 @@ def test_imports_point_down(path):
     if layer != "cli":
         assert "typer" not in {name[0] for name in imported}
         assert "sys.exit" not in source
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    paths = {
+        ".".join(path.relative_to(CHECKOUT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    needs = {}
+    for module, path in paths.items():
+        names = imports(ast.parse(path.read_text("utf-8")))
+        sources = {name if name in paths else name.rpartition(".")[0] for name in names}
+        needs[module] = sources & paths.keys() - {"phonotools"}  # whose own imports are lazy
+    assert "phonotools.messages" in needs["phonotools.phonology.corpus"]
+    TopologicalSorter(needs).prepare()  # a CycleError names the modules

@@ -15,8 +15,15 @@ from phonotools.messages import DataError, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import ipa
 from phonotools.phonology.features.charts import features_for
-from phonotools.phonology.marks import LINK, MORPHEME, SYLLABLE, TONE, WORD, marks_among
-from phonotools.phonology.prosody import with_marks_apart
+from phonotools.phonology.marks import (
+    LINK,
+    MORPHEME,
+    SYLLABLE,
+    TONE,
+    WORD,
+    marks_among,
+    with_marks_apart,
+)
 from phonotools.phonology.words import with_forms
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct, first_rows
 from phonotools.streams.columns import texts, with_column

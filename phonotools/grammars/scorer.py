@@ -16,8 +16,14 @@ from phonotools.messages import DataError, blaming, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, is_universal
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
-from phonotools.phonology.prosody import stress_of, tone_of, with_marks_apart
+from phonotools.phonology.marks import (
+    STRESS,
+    TONE,
+    marks_among,
+    transparent_among,
+    with_marks_apart,
+)
+from phonotools.phonology.prosody import stress_of, tone_of
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import Tier
 from phonotools.streams.arrays import Mask

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
+import numpy as np
+
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.table import Features
 
@@ -61,3 +64,38 @@ def _is_charted(sounds: set[str], vowels: Iterable[str]) -> bool:
         if len(known & sounds) >= CHARTED_SHARE * len(sounds) and known.issuperset(vowels):
             return True
     return False
+
+
+def with_marks_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
+    """Split `ˈp` and `n.` into a mark and a sound, unless they are among the `kept` segments.
+
+    `ˈa` is a stressed vowel, like ARPABET's AA1, and stays whole.
+    """
+    stuck = {each: _marks_apart(each) for each in words.segments if each not in kept}
+    stuck = {each: parts for each, parts in stuck.items() if len(parts) > 1}
+    if _dots_are_diacritics(words, [each for each in stuck if "." in each]):
+        stuck = {each: parts for each, parts in stuck.items() if "." not in each}
+    if not stuck:
+        return words
+    return words.substitute([stuck.get(each, [each]) for each in words.segments])
+
+
+def _marks_apart(token: str) -> list[str]:
+    if token[0] not in ipa.STRESS_MARKS and "." not in token:
+        return [token]
+    sound = token.strip(".")
+    syllabic = (ipa.features_of(sound) or arpabet.features_of(sound) or {}).get("syllabic")
+    if not syllabic:
+        return [token]
+    parts = [sound[0], sound[1:]] if sound[0] in ipa.STRESS_MARKS and syllabic < 0 else [sound]
+    return ["."] * token.startswith(".") + parts + ["."] * token.endswith(".")
+
+
+def _dots_are_diacritics(words: Corpus, dotted: Collection[str]) -> bool:
+    """Some notations write a retroflex as `t.`. Unlike a boundary, that begins or ends words."""
+    consonants = [each for each in dotted if each.strip(".").lower() in set("tdnszlr")]
+    if not dotted or len(consonants) < len(dotted) / 2:
+        return False
+    is_first = words.positions == 0
+    is_at_edge = is_first | np.roll(is_first, -1)
+    return bool(is_at_edge[words.tokens_in(consonants)].any())

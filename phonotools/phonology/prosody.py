@@ -2,24 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import groupby, product, starmap
+from itertools import groupby
 
 import numpy as np
 
-from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.marks import STRESS, TONE
-from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offsets_of
 
 UNMARKED = "0"
 STRESSES = (UNMARKED, "1", "2")
-OFFGLIDES = frozenset(["ɪ", "ʊ", "ʏ", "ɪ\u0303", "ʊ\u0303"])
-ANY_VOWEL = "*"  # in a diphthong
-Pair = tuple[str, str]
 
 _ACUTE, _GRAVE = "\u0301", "\u0300"
 _ACCENTS = {
@@ -30,7 +25,7 @@ _ACCENTS = {
 _XSAMPA_TONES = {"_T": "xH", "_H": "H", "_M": "M", "_L": "L", "_B": "xL", "_R": "LH", "_F": "HL"}
 _XSAMPA_TONE = re.compile("|".join(_XSAMPA_TONES))
 _STRESS_OR_TONE = re.compile(f"^['\"%]|[{re.escape(ipa.TONE_MARKS)}0-9ˈˌ]|{_XSAMPA_TONE.pattern}")
-_PITCH = re.compile("[˥-˩꜒-꜖⁰¹²³⁴-⁹0-9]")  # written after a syllable, not on it as an accent is
+PITCH = re.compile("[˥-˩꜒-꜖⁰¹²³⁴-⁹0-9]")  # written after a syllable, not on it as an accent is
 CULMINATIVE = 0.95  # the share of accented words with one acute at most, if accents mark stress
 OBLIGATORY = 0.8  # and the share of polysyllables with one; Chichewa has a high tone in 0.7
 
@@ -47,23 +42,9 @@ def bare(vowel: str) -> str:
     return re.sub("[:ːˑ\u0303]", "", unicodedata.normalize("NFD", without_prosody(vowel)))
 
 
-def with_marks_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
-    """Split `ˈp` and `n.` into a mark and a sound, unless they are among the `kept` segments.
-
-    `ˈa` is a stressed vowel, like ARPABET's AA1, and stays whole.
-    """
-    stuck = {each: _marks_apart(each) for each in words.segments if each not in kept}
-    stuck = {each: parts for each, parts in stuck.items() if len(parts) > 1}
-    if _dots_are_diacritics(words, [each for each in stuck if "." in each]):
-        stuck = {each: parts for each, parts in stuck.items() if "." not in each}
-    if not stuck:
-        return words
-    return words.substitute([stuck.get(each, [each]) for each in words.segments])
-
-
 def stress_of(token: str) -> str:
     """The stress that a token gives its syllable: 1, 2, 0, or nothing if it has no such mark."""
-    return _leading_stress(token) or _digit(token) or _accent_stress(token)
+    return leading_stress(token) or _digit(token) or accent_stress(token)
 
 
 def tone_of(token: str) -> str:
@@ -90,7 +71,7 @@ def written_prosody(words: Corpus) -> set[str]:
     """
     used = words.used_segments()
     toned = [each for each in used if tone_of(each)]
-    if any(_leading_stress(each) or (_digit(each) and each not in toned) for each in used):
+    if any(leading_stress(each) or (_digit(each) and each not in toned) for each in used):
         return {STRESS, TONE} if toned else {STRESS}
     if not toned:
         return set()
@@ -111,10 +92,10 @@ def stresses(words: Corpus, nuclear: Mask, starts: Mask) -> Corpus:
     a nucleus belongs to the next. Accents are stresses only in a word that has no other mark.
     """
     words = _unambiguous(words, nuclear)
-    leading = words.tokens_in(filter(_leading_stress, words.segments))
+    leading = words.tokens_in(filter(leading_stress, words.segments))
     marked = leading | words.tokens_in(filter(_digit, words.segments))
     has_marks = words.words_with(marked)[words.word_of_token]
-    accented = words.tokens_in(filter(_accent_stress, words.segments)) & nuclear & ~has_marks
+    accented = words.tokens_in(filter(accent_stress, words.segments)) & nuclear & ~has_marks
     nucleus = np.cumsum(starts) - 1 + (leading & ~nuclear)
     return _by_nucleus(words, starts, marked | accented, nucleus, stress_of, _strongest)
 
@@ -134,90 +115,15 @@ def tone_bearers(words: Corpus, nuclear: Mask, starts: Mask) -> Mask:
     """
     words = _unambiguous(words, nuclear)
     toned = words.tokens_in(filter(tone_of, words.segments))
-    pitched = words.tokens_in(each for each in words.segments if _PITCH.search(tone_of(each)))
+    pitched = words.tokens_in(each for each in words.segments if PITCH.search(tone_of(each)))
     has_pitches = words.words_with(pitched & (words.positions > 0))
-    seconds = _after_vowels(words, nuclear)
+    seconds = after_vowels(words, nuclear)
     starts = starts.copy()
     starts[seconds] &= toned[seconds - 1] | ~has_pitches[words.word_of_token[seconds]]
     letters = (each for each in words.segments if each[0].isalpha())
     accented = words.tokens_in(each for each in letters if tone_of(each) in _ACCENTS.values())
     after_vowel = np.roll(nuclear, 1) & (words.positions > 0)
     return np.asarray(starts | (accented & ~nuclear & ~after_vowel))
-
-
-def marks_on_vowels(
-    kind: str, vowels: Collection[str], others: Iterable[str]
-) -> dict[str, str] | None:
-    """Each vowel's stress or tone, if each is a syllable that bears its own, whatever is near."""
-    mark_of = stress_of if kind == STRESS else tone_of
-    marks = {each: mark_of(each) or UNMARKED for each in sorted(vowels)}
-    may_join = any(starmap(is_diphthong, product(vowels, OFFGLIDES.intersection(vowels))))
-    if kind == TONE and not all(map(tone_of, vowels)):
-        may_join |= any(_PITCH.search(tone_of(each)) for each in vowels)
-    is_ambiguous = any(each.isdecimal() or each[0] == '"' for each in vowels)
-    return None if may_join or is_ambiguous or any(map(mark_of, others)) else marks
-
-
-def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
-    """Read `a i,a u`, longest first; None stands for `all`, any run of vowels."""
-    if text == "all":
-        return None
-    listed = [split_segments(each) for each in (text.split(",") if isinstance(text, str) else text)]
-    for each in listed:
-        if len(each) < 2:
-            raise UsageError(
-                f"the diphthong '{' '.join(each)}' is not several segments; "
-                "write --diphthongs 'a i,a u', or all"
-            )
-    return sorted(listed, key=len, reverse=True)
-
-
-def is_diphthong(first: str, second: str) -> bool:
-    """Whether two vowels are one nucleus though nothing says so, as in English taɪm and haʊs."""
-    if second not in OFFGLIDES:
-        return False
-    features = ipa.features_of(first) or {}
-    return all(features.get(name) == -1 for name in ("high", "long", "diphthong", "coronal"))
-
-
-def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -> Mask:
-    """Which vowels begin a nucleus: all but the second halves of diphthongs.
-
-    In a word that has syllable dots, any two vowels that no dot divides are a diphthong.
-    """
-    seconds = _after_vowels(words, nuclear)
-    pairs, which = _pairs_ending_at(words, seconds)
-    listed = np.array([is_listed_diphthong(*pair, diphthongs) for pair in pairs], bool)
-    starts = nuclear.copy()
-    starts[seconds] = ~(listed[which] | _is_dotted(words)[words.word_of_token[seconds]])
-    return starts
-
-
-def is_hiatus(first: str, second: str) -> bool:
-    """Whether a high vowel alone is stressed after a lower one: Spanish país, but not también."""
-    is_stressed = "1" in (_leading_stress(second), _accent_stress(second))
-    heights = [ipa.value_of(each, "high") for each in (first, second)]
-    return is_stressed and heights == [-1, 1] and without_prosody(first) == first
-
-
-def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -> bool:
-    """A listed `a i` fits those vowels with any stress or tone, short of a hiatus."""
-    spellings = [(first, second), (ANY_VOWEL, ANY_VOWEL)]
-    if not is_hiatus(first, second):
-        spellings.append((without_prosody(first), without_prosody(second)))
-    return any(each in diphthongs for each in spellings) or is_diphthong(first, second)
-
-
-def diphthongs_in(divided: Corpus, vowels: Iterable[str]) -> list[Pair]:
-    """The pairs of vowels that syllable dots leave together more often than they divide them."""
-    divided = divided.take(_is_dotted(divided))
-    is_dot = divided.tokens_in([".", *ipa.STRESS_MARKS])
-    words = divided.keep_tokens(~is_dot)
-    seconds = _after_vowels(words, words.tokens_in(vowels))
-    pairs, which = _pairs_ending_at(words, seconds)
-    after_dot = np.roll(is_dot, 1)[~is_dot][seconds]
-    votes = np.bincount(which, np.where(after_dot, -1, 1), len(pairs))
-    return [pair for pair, vote in zip(pairs, votes, strict=True) if vote > 0]
 
 
 def _unambiguous(words: Corpus, nuclear: Mask) -> Corpus:
@@ -233,28 +139,7 @@ def _unambiguous(words: Corpus, nuclear: Mask) -> Corpus:
     return replace(words, segments=tuple(spellings))
 
 
-def _marks_apart(token: str) -> list[str]:
-    if token[0] not in ipa.STRESS_MARKS and "." not in token:
-        return [token]
-    sound = token.strip(".")
-    syllabic = (ipa.features_of(sound) or arpabet.features_of(sound) or {}).get("syllabic")
-    if not syllabic:
-        return [token]
-    parts = [sound[0], sound[1:]] if sound[0] in ipa.STRESS_MARKS and syllabic < 0 else [sound]
-    return ["."] * token.startswith(".") + parts + ["."] * token.endswith(".")
-
-
-def _dots_are_diacritics(words: Corpus, dotted: Collection[str]) -> bool:
-    """Some notations write a retroflex as `t.`. Unlike a boundary, that begins or ends words."""
-    consonants = [each for each in dotted if each.strip(".").lower() in set("tdnszlr")]
-    if not dotted or len(consonants) < len(dotted) / 2:
-        return False
-    is_first = words.positions == 0
-    is_at_edge = is_first | np.roll(is_first, -1)
-    return bool(is_at_edge[words.tokens_in(consonants)].any())
-
-
-def _leading_stress(token: str) -> str:
+def leading_stress(token: str) -> str:
     """IPA's marks, or the ' " and % that stand for them in ASCII."""
     if "ˈ" in token or token[0] in "'\"":
         return "1"
@@ -265,7 +150,7 @@ def _digit(token: str) -> str:
     return token[-1] if re.fullmatch(r"\D*[012]", token) else ""
 
 
-def _accent_stress(token: str) -> str:
+def accent_stress(token: str) -> str:
     letters = unicodedata.normalize("NFD", token)
     return "1" if _ACUTE in letters else "2" if _GRAVE in letters else ""
 
@@ -282,7 +167,7 @@ def _strongest(levels: Iterable[str]) -> str:
 def _contour(pitches: Iterable[str]) -> str:
     """Two high accents are one high tone, but ⁵ ⁵ is the ⁵⁵ that was written."""
     runs = ((pitch, list(run)) for pitch, run in groupby(pitches))
-    return "".join("".join(run) if _PITCH.search(pitch) else pitch for pitch, run in runs)
+    return "".join("".join(run) if PITCH.search(pitch) else pitch for pitch, run in runs)
 
 
 def _by_nucleus(
@@ -308,18 +193,6 @@ def _by_nucleus(
     return coded.substitute([[symbol or UNMARKED] for symbol in symbols])
 
 
-def _is_dotted(words: Corpus) -> Mask:
-    return words.words_with(words.tokens_in(["."]))
-
-
-def _after_vowels(words: Corpus, is_vowel: Mask) -> Ints:
+def after_vowels(words: Corpus, is_vowel: Mask) -> Ints:
     """The vowels that come straight after another in the same word."""
     return np.flatnonzero(is_vowel & np.roll(is_vowel, 1) & (words.positions > 0))
-
-
-def _pairs_ending_at(words: Corpus, seconds: Ints) -> tuple[list[Pair], Ints]:
-    """The distinct pairs of segments that end at these tokens, and which of them each one is."""
-    names, size = words.segments, len(words.segments)
-    codes = words.values[seconds - 1].astype(np.int64) * size + words.values[seconds]
-    found, which = np.unique(codes, return_inverse=True)
-    return [(names[code // size], names[code % size]) for code in found.tolist()], which

@@ -21,7 +21,7 @@ from phonotools.phonology.header import (
     looks_segmented,
     looks_unsegmented,
 )
-from phonotools.phonology.prosody import with_marks_apart
+from phonotools.phonology.marks import with_marks_apart
 from phonotools.streams.arrays import Floats, plain
 from phonotools.streams.cells import FIRST_ROWS
 from phonotools.streams.columns import (

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.prosody import is_diphthong, is_hiatus
-from phonotools.streams.arrays import Ints, Mask, count_before, distinct
+from phonotools.phonology.diphthongs import is_diphthong, is_hiatus, pairs_ending_at
+from phonotools.streams.arrays import Ints, Mask, count_before
 from phonotools.syllables.structure import mask_at, quality, word_starts
 
 NON_SYLLABIC = "\u032f\u0311"
@@ -117,9 +116,7 @@ class Nuclei:
 
     def _ends_pair(self, tokens: Mask, test: Callable[[str, str], bool]) -> Mask:
         """Those of the tokens that pass a test with the token before them."""
-        segments, values = self.pieces.segments, self.pieces.values
         seconds = np.flatnonzero(tokens)
-        pairs, places = distinct(pa.array(values[seconds - 1] * len(segments) + values[seconds]))
-        codes = (divmod(pair, len(segments)) for pair in pairs.to_pylist())
-        passes = np.array([test(segments[a], segments[b]) for a, b in codes], bool)
+        pairs, places = pairs_ending_at(self.pieces, seconds)
+        passes = np.array([test(*pair) for pair in pairs], bool)
         return mask_at(seconds[passes[places]], len(tokens))

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from phonotools.phonology.hashing import word_hashes
+from phonotools.phonology.corpus import word_hashes
 from phonotools.streams.arrays import distinct, first_rows, sum_by
 from phonotools.syllables.nuclei import Nuclei
 from phonotools.syllables.sonority import (

@@ -9,8 +9,9 @@ import pyarrow as pa
 from phonotools.dictionaries.choosing import Listed, read_items
 from phonotools.messages import DataError, UsageError, check_choice, listing, plural, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import parse_diphthongs
 from phonotools.phonology.features.charts import FeatureOption, load_features
-from phonotools.phonology.prosody import parse_diphthongs, written_prosody
+from phonotools.phonology.prosody import written_prosody
 from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.tiers import parse_vowels
 from phonotools.phonology.words import as_words, map_words, read_ahead

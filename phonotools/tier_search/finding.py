@@ -8,11 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
-from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.corpus import Corpus, word_hashes
 from phonotools.phonology.features.charts import UMLAUTS, FeatureOption, features_for, umlaut_advice
 from phonotools.phonology.features.named import class_members, is_class_name
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.hashing import word_hashes
 from phonotools.phonology.marks import MORPHEME, WORD, marks_among
 from phonotools.phonology.prosody import without_prosody
 from phonotools.phonology.tiers import PREFIX, PROSODIC, TierSpec, parse_vowels

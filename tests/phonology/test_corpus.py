@@ -9,8 +9,7 @@ import pytest
 
 from phonotools.factors.window_costs import CACHE_SLOTS, WindowCosts
 from phonotools.messages import DataError
-from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.hashing import word_hashes
+from phonotools.phonology.corpus import Corpus, word_hashes
 from phonotools.streams.arrays import count_before
 
 

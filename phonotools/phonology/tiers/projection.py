@@ -9,9 +9,15 @@ import pyarrow as pa
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import (
+    ANY_VOWEL,
+    Pair,
+    diphthongs_in,
+    is_diphthong,
+    parse_diphthongs,
+)
 from phonotools.phonology.features import charts
 from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, FeatureSource
-from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import PROSODIC, Tier, TierSpec
 from phonotools.phonology.words import map_words, read_ahead
@@ -103,10 +109,10 @@ def _diphthongs(
 ) -> tuple[Pair, ...]:
     """The pairs of vowels that are one nucleus: the user's, or those of the first divided words."""
     if option is not None:
-        runs = prosody.parse_diphthongs(option) or [[prosody.ANY_VOWEL] * 2]
+        runs = parse_diphthongs(option) or [[ANY_VOWEL] * 2]
         return tuple(dict.fromkeys(pair for run in runs for pair in pairwise(run)))
     first = words.first.table
     divided = Corpus.of(texts(first["syllables" if "syllables" in words.names else "form"]))
     vowels = tier.resolve(divided.segments, features)[0].vowels
-    found = prosody.diphthongs_in(divided, vowels)
-    return tuple(pair for pair in found if not prosody.is_diphthong(*pair))
+    found = diphthongs_in(divided, vowels)
+    return tuple(pair for pair in found if not is_diphthong(*pair))

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, starmap
 
 from phonotools.messages import DataError, UsageError
 from phonotools.phonology import prosody
+from phonotools.phonology.diphthongs import OFFGLIDES, Pair, is_diphthong
 from phonotools.phonology.features.charts import FeatureSource, features_for
 from phonotools.phonology.features.named import NAMED_CLASSES, class_members, is_class_name
 from phonotools.phonology.features.table import SIGN_OF, Features
-from phonotools.phonology.marks import STRESS, marks_among, transparent_among
-from phonotools.phonology.prosody import Pair
+from phonotools.phonology.marks import STRESS, TONE, marks_among, transparent_among
 from phonotools.phonology.segments import distinct_segments, split_segments
 from phonotools.phonology.tiers.tier import MARGINS, PREFIX, PROSODIC, TIE, Tier, split_pairs
 from phonotools.streams.columns import short_name
@@ -155,7 +155,7 @@ class TierSpec:
         tones = {prosody.tone_of(each) or prosody.UNMARKED for each in inventory | vowels}
         members = prosody.STRESSES if self.name == STRESS else {prosody.UNMARKED, *tones}
         tier = Tier(self.name, _sorted(members), _sorted(vowels), self.diphthongs)
-        marks = prosody.marks_on_vowels(self.name, vowels, inventory - vowels)
+        marks = _marks_on_vowels(self.name, vowels, inventory - vowels)
         return tier if self.diphthongs or not marks else replace(tier, rewriting=(*marks.items(),))
 
     def _reduced(self, segments: Collection[str], table: Features) -> list[Pair]:
@@ -189,3 +189,16 @@ def _rewriting(name: str, pairs: Collection[Pair]) -> Tier:
 
 def _sorted(segments: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(segments))
+
+
+def _marks_on_vowels(
+    kind: str, vowels: Collection[str], others: Iterable[str]
+) -> dict[str, str] | None:
+    """Each vowel's stress or tone, if each is a syllable that bears its own, whatever is near."""
+    mark_of = prosody.stress_of if kind == STRESS else prosody.tone_of
+    marks = {each: mark_of(each) or prosody.UNMARKED for each in sorted(vowels)}
+    may_join = any(starmap(is_diphthong, product(vowels, OFFGLIDES.intersection(vowels))))
+    if kind == TONE and not all(map(prosody.tone_of, vowels)):
+        may_join |= any(prosody.PITCH.search(prosody.tone_of(each)) for each in vowels)
+    is_ambiguous = any(each.isdecimal() or each[0] == '"' for each in vowels)
+    return None if may_join or is_ambiguous or any(map(mark_of, others)) else marks

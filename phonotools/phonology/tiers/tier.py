@@ -9,11 +9,11 @@ import numpy as np
 from phonotools.messages import DataError, listing
 from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import Pair, nucleus_starts
 from phonotools.phonology.features import arpabet, ipa
 from phonotools.phonology.features.letters import Values, parse_values
 from phonotools.phonology.features.table import Features
 from phonotools.phonology.marks import STRESS, TONE
-from phonotools.phonology.prosody import Pair
 from phonotools.phonology.segments import distinct_segments
 from phonotools.streams.arrays import Mask
 
@@ -112,7 +112,7 @@ class Tier:
             symbols = dict(self.rewriting)
             return corpus.substitute([symbols.get(each, "").split() for each in corpus.segments])
         nuclear = corpus.tokens_in(self.vowels)
-        starts = prosody.nucleus_starts(corpus, nuclear, self.diphthongs)
+        starts = nucleus_starts(corpus, nuclear, self.diphthongs)
         if self.name == STRESS:
             return prosody.stresses(corpus, nuclear, starts)
         return prosody.tones(corpus, nuclear, prosody.tone_bearers(corpus, nuclear, starts))
