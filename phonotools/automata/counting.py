@@ -25,18 +25,15 @@ class Language:
         self.size = len(automaton)
         self.states, self.targets = automaton.blocks
         # Every vector over states has a spare last cell, always 0, for the blocks' padding.
-        weights = np.vstack(
-            [weights.reshape(automaton.targets.shape), np.zeros(automaton.targets.shape[1])]
-        )
+        shape = automaton.targets.shape
+        weights = np.vstack([weights.reshape(shape), np.zeros(shape[1])])
         self.stop = weights[:, 0].copy()
         self.arcs = weights[self.states, 1:]  # [block, member, segment]
 
     def step_forward(self, mass: Floats) -> Floats:
         """Move the mass on each state along its arcs."""
         moved = mass[self.states][:, None, :] @ self.arcs
-        return np.bincount(self.targets.ravel(), moved.ravel(), self.size + 1).astype(
-            float, copy=False
-        )
+        return np.asarray(np.bincount(self.targets.ravel(), moved.ravel(), self.size + 1), float)
 
     def step_back(self, values: Floats) -> Floats:
         """For each state, the weighted sum of `values[target, :]` over its arcs."""
@@ -113,10 +110,9 @@ class Language:
         for lag in range(longest):
             if lag:
                 g[lag] = -np.einsum("t...,t...->...", g[:lag], returns[:lag][::-1])
-            before, after = prefixes[: longest - lag], arriving[lag + 1 :]
-            uses += g[lag] * self._pairings(
-                *(x.reshape(-1, self.size + 1) for x in (before, after))
-            )
+            before = prefixes[: longest - lag].reshape(-1, self.size + 1)
+            after = arriving[lag + 1 :].reshape(-1, self.size + 1)
+            uses += g[lag] * self._pairings(before, after)
         expected = self._by_state((1 - leak) * endings, uses * lost)
         if not np.isfinite(expected).all():
             raise DataError("the words are too long to be counted exactly; use a smaller tier")

@@ -32,9 +32,8 @@ def through(segments: Sequence[str], tier: Tier, inner: Automaton) -> Automaton:
     symbol = dict.fromkeys(tier.vowels, EDGE)
     symbol |= {each: place[member] for each, member in symbols_on(tier, segments).items()}
     symbols = np.array([EDGE, *(symbol.get(segment, _OFF_TIER) for segment in segments)])
-    targets = np.where(
-        symbols == _OFF_TIER, np.arange(len(inner))[:, None], inner.targets[:, symbols]
-    )
+    staying = np.arange(len(inner))[:, None]
+    targets = np.where(symbols == _OFF_TIER, staying, inner.targets[:, symbols])
     costs = np.where(symbols == _OFF_TIER, 0, inner.costs[:, symbols])
     if (symbols[1:] == EDGE).any():  # the first vowel ends an onset; nothing after it matters
         targets = np.pad(targets, ((0, 1), (0, 0)), constant_values=len(inner))

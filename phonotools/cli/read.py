@@ -79,28 +79,12 @@ def read(
     """Read a dictionary or word list as people keep it, and write a table of words."""
     from phonotools.dictionaries.reading import read_words
 
-    words = read_words(
-        file,
-        clean=clean,
-        left_out=left_out,
-        form=form,
-        language=language,
-        segment=segment,
-        inventory=_listed(inventory),
-        notation=notation,
-        delimiter=delimiter,
-        apostrophe=apostrophe,
-        rename=",".join(rename or []),
-        strip=",".join(strip or []),
-        only=only,
-        first_variant=first_variant,
-        spelling=spelling,
-        unique=unique,
-        min_count=min_count,
-        **vars(reading),
-        **given(format=format),
-    )
-    writing.write(words)
+    options = given(format=format, form=form, language=language, clean=clean, left_out=left_out)
+    options |= given(segment=segment, inventory=_listed(inventory), notation=notation)
+    options |= given(delimiter=delimiter, apostrophe=apostrophe)
+    options |= given(rename=",".join(rename or []), strip=strip, only=only, spelling=spelling)
+    options |= given(first_variant=first_variant, unique=unique, min_count=min_count)
+    writing.write(read_words(file, **options, **vars(reading)))
 
 
 main = Command(read, "pt-read --from wikipron --clean tur_latn_broad.tsv > words.tsv")

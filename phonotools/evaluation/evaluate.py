@@ -102,9 +102,8 @@ def _check_models(trials: Trials, design: Design, analysis: Analysis) -> None:
         raise UsageError("--temperature is for gradient scores, and these are categorical; drop it")
     if design.gold is None:
         _check_unjudged(trials, design)
-    if analysis.repeats * len(trials.gold) > MAX_DRAWN_FOLDS and (
-        analysis.select or design.holds_out
-    ):
+    has_folds = analysis.select or design.holds_out
+    if has_folds and analysis.repeats * len(trials.gold) > MAX_DRAWN_FOLDS:
         raise UsageError("too many repeats to hold for so many rows; lower --repeats")
     figures = len(analysis.metrics) + (len(trials.labels.values) if trials.labels else 0)
     if (analysis.bootstrap or 0) * len(models) * figures > MAX_RESAMPLED_FIGURES:

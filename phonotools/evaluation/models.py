@@ -12,7 +12,7 @@ from phonotools.evaluation.design import Design
 from phonotools.messages import DataError, UsageError, note
 from phonotools.phonology.measures import SCORE, lengths
 from phonotools.streams.arrays import Floats
-from phonotools.streams.columns import Column, find_column, locate, numbers
+from phonotools.streams.columns import Column, find_column, first_named, numbers
 
 LOGP, LENGTH = "logp:", "length:"
 
@@ -95,8 +95,8 @@ def _named_columns(
     """The columns meant by COL, by a model's name, by NAME=COL or by a pattern with `*`."""
 
     def find(column: Column) -> list[int]:
-        places = (locate(names, each) for each in (column, *(f"{p}{column}" for p in prefixes)))
-        return [place for place in places if place is not None][:1]
+        place = first_named(names, [column, *(f"{prefix}{column}" for prefix in prefixes)])
+        return [] if place is None else [place]
 
     name, places = "", find(wanted)
     if not places and "=" in str(wanted):

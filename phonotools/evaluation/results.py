@@ -11,12 +11,7 @@ from phonotools.evaluation.design import Analysis
 from phonotools.evaluation.metrics import Sample, measure, metric_of
 from phonotools.evaluation.metrics.metric import Share
 from phonotools.evaluation.metrics.significance import sign_p
-from phonotools.evaluation.resampling import (
-    difference_p,
-    interval,
-    resample,
-    with_unseen_cases,
-)
+from phonotools.evaluation.resampling import difference_p, interval, resample, with_unseen_cases
 from phonotools.streams.arrays import Floats
 
 # Beyond this, the differences between all pairs would bury the models' own rows.
@@ -62,9 +57,8 @@ def model_results(samples: Mapping[str, Sample], analysis: Analysis) -> Iterator
     estimates = {model: _estimates(model, sample, analysis) for model, sample in samples.items()}
     for own in estimates.values():
         for each in own.values():
-            yield _with_interval(
-                each.result, each.drawn(analysis.seed, 1), analysis, len(each.sample)
-            )
+            resampled = each.drawn(analysis.seed, 1)
+            yield _with_interval(each.result, resampled, analysis, len(each.sample))
     for first, second in _compared(list(samples), analysis):
         for name, estimate in estimates[first].items():
             if name in estimates[second] and metric_of(name).is_comparable:

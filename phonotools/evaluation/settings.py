@@ -25,10 +25,9 @@ def settings_of(
     trials: Trials, design: Design, analysis: Analysis, group: Group
 ) -> Callable[[Result], str]:
     """A function that gives each of the group's results its settings, as `key=value; ...`."""
+    columns = {role: trials.names[role] for role in ("gold", "count", "by", "group", "pair")}
     shared = [
-        *_written(
-            **{role: trials.names[role] for role in ("gold", "count", "by", "group", "pair")}
-        ),
+        *_written(**columns),
         *(f"control={name}" for name in trials.controls),
         *_written(pairing=design.pairing, subject=trials.names["subject"]),
         *(f"positive={label}" for label in design.positive),

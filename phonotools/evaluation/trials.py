@@ -159,11 +159,10 @@ def _judgements(
     if design.gold is None:
         return None, np.ones(rows)
     column, name = cells(roles["gold"][0]), names["gold"]
-    labels, gold = (
-        read_labels(column, name, design.positive)
-        if design.positive
-        else (None, _ratings(column, name))
-    )
+    if design.positive:
+        labels, gold = read_labels(column, name, design.positive)
+    else:
+        labels, gold = None, _ratings(column, name)
     if unjudged := int(np.isnan(gold).sum()):
         warn(f"left out {plural(unjudged, 'row')} with no value in {name}")
     return labels, gold

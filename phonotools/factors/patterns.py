@@ -134,9 +134,8 @@ class Patterns:
         """For each window, the `labels` of the factors that fit it; an empty label is left out."""
         labelled = to_numpy(pc.not_equal(labels, ""))
         found = [(np.zeros(0, int), np.zeros(0, int))]
-        found += [
-            (places[labelled[rows]], rows[labelled[rows]]) for places, rows in self.matches(codes)
-        ]
+        for places, rows in self.matches(codes):
+            found.append((places[labelled[rows]], rows[labelled[rows]]))
         places, rows = map(np.concatenate, zip(*found, strict=True))
         offsets = offsets_of(np.bincount(places, minlength=len(codes)))
         return join_runs(labels.take(rows[np.lexsort((rows, places))]), offsets, "; ")

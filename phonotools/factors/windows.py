@@ -21,6 +21,7 @@ RELATIONS = ("successor", "precedence")
 MAX_K = 8
 MAX_TABLE_CELLS = 1 << 22
 MAX_SUBSEQUENCES = 1 << 22  # in one word
+_CHUNK_WINDOWS = 1 << 19
 
 
 def check_k(k: int) -> None:
@@ -122,9 +123,8 @@ def _precedence_windows(corpus: Corpus, k: int) -> Iterator[tuple[Ints, Ints]]:
         )
         positions = np.fromiter(chain.from_iterable(choices), np.int16).reshape(count, k)
         all_words = np.flatnonzero(corpus.lengths == length)
-        for words in np.array_split(
-            all_words, min(len(all_words), 1 + (count * len(all_words) >> 19))
-        ):
+        chunks = 1 + count * len(all_words) // _CHUNK_WINDOWS
+        for words in np.array_split(all_words, min(chunks, len(all_words))):
             symbols = np.full((len(words), length + 2), EDGE, np.int64)
             symbols[:, 1:-1] = corpus.values[corpus.offsets[words, None] + np.arange(length)] + 1
             codes = np.zeros((len(words), count), np.int64)

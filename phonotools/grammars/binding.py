@@ -64,9 +64,10 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
     is_open = isinstance(source, str) and grammar.inventory is None
     open_tiers = [name for name, spec in specs.items() if spec.needs_features or name == "all"]
     _check_rows(bound, dict.fromkeys(open_tiers, str(source)) if is_open else {})
-    for tier in bound.tiers if bound.has_patterns and bound.is_categorical else ():
-        with _sparing_version_1(grammar):
-            check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
+    if bound.has_patterns and bound.is_categorical:
+        for tier in bound.tiers:
+            with _sparing_version_1(grammar):
+                check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
     return bound
 
 
@@ -157,9 +158,9 @@ def _check_rows(grammar: Grammar, notations: dict[str, str] | None = None) -> No
     """`notations` has the tiers that would take in any other segment of a chart."""
     for tier in grammar.tiers if grammar.has_patterns else ():
         rows = grammar.rows_of(tier)
-        if stray := named_segments(rows, tier.members).difference(tier.members):
-            inventory = stray.union(grammar.inventory or ())
-            stray -= set() if tier.rewrites else transparent_among(inventory, grammar.features)
+        stray = named_segments(rows, tier.members).difference(tier.members)
+        if stray and not tier.rewrites:  # a row may name a mark that its tier does not show
+            stray -= transparent_among(stray.union(grammar.inventory or ()), grammar.features)
         if stray:
             raise DataError(
                 f"a factor has {describe_unknown(stray, tier.members)}, which the tier "

@@ -8,7 +8,14 @@ import pyarrow.compute as pc
 
 from phonotools.factors.syntax import factor_tokens, has_variables, is_list
 from phonotools.grammars.binding import segmental_rows
-from phonotools.grammars.grammar import ILLICIT, STATUS_SCORES, Grammar, rules_for
+from phonotools.grammars.grammar import (
+    ILLICIT,
+    LICIT,
+    STATUS_SCORES,
+    Grammar,
+    polarity_of,
+    rules_for,
+)
 from phonotools.grammars.keys import check_columns, check_keys
 from phonotools.grammars.kinds import KINDS
 from phonotools.grammars.naming import named_marks
@@ -175,11 +182,9 @@ def _grammar(header: dict[str, str], rows: pa.Table, version: str | None, source
             _require(defined, "no ##tier line defines this row's tier")
     if rules.has_patterns and rules.is_categorical and "polarity" not in header:
         statuses = set(pc.unique(rows["status"]).to_pylist())
-        header["polarity"] = (
-            "positive" if ILLICIT not in statuses and "licit" in statuses else "negative"
-        )
-        if "licit" in statuses:
-            verdict = "illicit" if header["polarity"] == "positive" else "licit"
+        header["polarity"] = polarity_of(statuses)
+        if LICIT in statuses:
+            verdict = ILLICIT if header["polarity"] == "positive" else LICIT
             note(f"{source}: a factor that is not listed is {verdict} (see ##polarity)")
     notation, inventory = header.pop("notation", None), header.pop("inventory", None)
     if notation not in (None, *CHARTS):

@@ -1,7 +1,7 @@
 """What a grammar is, and what each kind of grammar must say about its rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, ClassVar, cast
@@ -153,6 +153,11 @@ class Rules(ABC):
 def rules_for(kind: str) -> type[Rules]:
     """Imported only now, as most commands need one kind."""
     return cast(type[Rules], resolve_name(f"phonotools.grammars.kinds.{KINDS[kind]}"))
+
+
+def polarity_of(statuses: Collection[str]) -> str:
+    """Rows with these statuses list all that is allowed, if they allow some and ban none."""
+    return "positive" if LICIT in statuses and ILLICIT not in statuses else "negative"
 
 
 def statuses_of(scores: Floats) -> pa.Array:

@@ -75,10 +75,8 @@ def check_spacing(tokens: Iterable[str], segments: set[str], words: Corpus) -> N
     """Refuse a token, such as `ts`, that the words have only as several segments."""
     for token in _absent(tokens, segments):
         letters = " ?".join(f"\\x{{{ord(letter):x}}}" for letter in token)
-        if (
-            len(token) > 1
-            and pc.any(pc.match_substring_regex(words.strings, f"(^| ){letters}( |$)")).as_py()
-        ):
+        pattern = f"(^| ){letters}( |$)"
+        if len(token) > 1 and pc.any(pc.match_substring_regex(words.strings, pattern)).as_py():
             raise _never(token, "they write it as several segments, so put spaces between those")
 
 

@@ -71,19 +71,20 @@ class Scorer:
         known = set(grammar.inventory or ())
         if self.as_they_stand and len(grammar.tiers) == 1:
             known = set(grammar.tiers[0].members)
-        strangers = set(corpus.segments) - known
-        strangers -= transparent_among(known | self._seen, grammar.features) if strangers else set()
-        culprits = None
+        if strangers := set(corpus.segments) - known:
+            strangers -= transparent_among(known | self._seen, grammar.features)
+        culprits = []
         if strangers:
-            strange = corpus.tokens_in(strangers)
-            culprits = self._refuse(corpus, strange & self._examined(grammar, corpus), known)
-            corpus = corpus.keep_tokens(~strange)
+            strange = corpus.tokens_in(strangers) & self._examined(grammar, corpus)
+            culprits.append(self._refuse(corpus, strange, known))
+            corpus = corpus.without(strangers)
         rules, novel = self._with_symbols_of(corpus, rules)
         verdicts = rules.judge(corpus, explain)
         if self.logp:
             verdicts = self._with_logp(verdicts, rules, corpus, known)
-        for each in filter(None, [*novel, culprits]):
-            verdicts = _rejecting(verdicts, each) if self.unknown == "reject" else verdicts
+        if self.unknown == "reject":
+            for each in novel + culprits:
+                verdicts = _rejecting(verdicts, each)
         return verdicts
 
     def report(self) -> None:
@@ -101,8 +102,8 @@ class Scorer:
         named = self._named() if self._seen else set()
         if "#" in named and "#" in marks_among(self._seen, self.features):
             warn(f"{self.name}: # fits only itself; write {START} or {END} for the edge of a word")
-        absent = named - self._seen
-        absent -= {*features_for(absent, self.features).sounds()} if absent else set()
+        if absent := named - self._seen:
+            absent -= features_for(absent, self.features).sounds()
         if absent := {each for each in absent if each[0] != "\\"}:
             advice = "; pt-syllabify adds dots, in the column syllables" * ("." in absent)
             warn(f"{self.name}: rows name {listing(sorted(absent))}, which no word has{advice}")
@@ -206,8 +207,8 @@ def _over_symbols(grammar: Grammar, tier: Tier) -> Grammar:
 def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
     """Give the worst score to each word that has unknown segments."""
     rejected = culprits.lengths > 0
-    scores, violations, explanations, logp, lengths = vars(verdicts).values()
-    if explanations is not None:
+    scores, violations, logp = verdicts.scores, verdicts.violations, verdicts.logp
+    if (explanations := verdicts.explanations) is not None:
         reasons = pc.binary_join_element_wise(culprits.strings, "(unknown)", " ")
         explanations = pc.if_else(rejected, reasons, explanations)
     return Verdicts(
@@ -215,5 +216,5 @@ def _rejecting(verdicts: Verdicts, culprits: Corpus) -> Verdicts:
         None if violations is None else np.where(rejected, np.inf, violations),
         explanations,
         None if logp is None else np.where(rejected, -np.inf, logp),
-        lengths,
+        verdicts.lengths,
     )

@@ -141,9 +141,8 @@ def _with_read_ahead(stream: Stream, column: int) -> tuple[Stream, Callable[[], 
 
 def _columns(verdicts: Verdicts, cumulative: bool) -> dict[str, pa.Array]:
     counts = verdicts.violations
-    columns = {
-        "score": pa.array(0.0 - counts if cumulative and counts is not None else verdicts.scores)
-    }
+    scores = 0.0 - counts if cumulative and counts is not None else verdicts.scores
+    columns = {"score": pa.array(scores)}
     if verdicts.logp is not None:
         columns["logp"] = pa.array(verdicts.logp)
     if verdicts.lengths is not None:

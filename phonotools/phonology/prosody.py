@@ -32,9 +32,8 @@ OBLIGATORY = 0.8  # and the share of polysyllables with one; Chichewa has a high
 
 def without_prosody(vowel: str) -> str:
     """A vowel without its marks of stress and tone."""
-    return unicodedata.normalize(
-        "NFC", _STRESS_OR_TONE.sub("", unicodedata.normalize("NFD", vowel))
-    )
+    letters = unicodedata.normalize("NFD", vowel)
+    return unicodedata.normalize("NFC", _STRESS_OR_TONE.sub("", letters))
 
 
 def bare(vowel: str) -> str:
@@ -58,9 +57,8 @@ def tone_of(token: str) -> str:
     if xsampa := _XSAMPA_TONE.findall(token):
         return _contour(map(_XSAMPA_TONES.__getitem__, xsampa))
     marks = [each for each in letters if each in ipa.TONE_MARKS or each.isdecimal()]
-    return _contour(_ACCENTS[each] for each in marks if each in _ACCENTS) + "".join(
-        each for each in marks if each not in _ACCENTS
-    )
+    accents = _contour(_ACCENTS[each] for each in marks if each in _ACCENTS)
+    return accents + "".join(each for each in marks if each not in _ACCENTS)
 
 
 def written_prosody(words: Corpus) -> set[str]:

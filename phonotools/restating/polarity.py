@@ -60,9 +60,8 @@ def to_positive(grammar: Grammar) -> Grammar:
     short = {
         tier: rows[tier].filter(each.lengths < each.longest) for tier, each in patterns.items()
     }
-    edges = any(each.has_edges for each in patterns.values()) or any(
-        MARGINAL in each["status"].to_pylist() for each in short.values()
-    )
+    has_short_marginal = any(MARGINAL in each["status"].to_pylist() for each in short.values())
+    edges = has_short_marginal or any(each.has_edges for each in patterns.values())
     tables = []
     for tier, own in patterns.items():
         k, segments = own.longest, len(tier.members)

@@ -26,6 +26,12 @@ class Measured:
     values: Floats
     labels: list[str] | None = None
 
+    @property
+    def coordinates(self) -> Floats:
+        if self.labels:
+            return self.values * LABEL_DISTANCE
+        return self.values / (self.values.std() or 1)
+
 
 def _pooled_spread(chosen: Floats) -> float:
     """The standard deviation within conditions, which are the columns."""
@@ -43,14 +49,7 @@ class RowPool:
 
     def __init__(self, variables: list[Measured], seed: int) -> None:
         self.variables = variables
-        points = np.column_stack(
-            [
-                each.values * LABEL_DISTANCE
-                if each.labels
-                else each.values / (each.values.std() or 1)
-                for each in variables
-            ]
-        )
+        points = np.column_stack([each.coordinates for each in variables])
         self.points: Floats = points + JITTER * np.random.default_rng(seed).random(points.shape)
 
     def imbalance(self, sets: Ints) -> tuple[float, str]:

@@ -121,17 +121,14 @@ def _search(contrast: Measured, pool: RowPool, n: int, tolerance: float) -> tupl
         imbalance, name = pool.imbalance(sets)
         apart = np.ptp(contrast.values[sets].mean(axis=0)) / contrast.values.std()
         if imbalance == np.inf:
-            faults.append((imbalance, f"too few rows agree in {name}"))
+            fault = f"too few rows agree in {name}"
         elif imbalance > tolerance:
-            faults.append(
-                (imbalance, f"{name} still differs by {imbalance:.2f} standard deviations")
-            )
+            fault = f"{name} still differs by {imbalance:.2f} standard deviations"
         elif contrast.labels is None and apart < 1:
-            faults.append(
-                (imbalance, f"{contrast.name} then differs by under a standard deviation")
-            )
+            fault = f"{contrast.name} then differs by under a standard deviation"
         else:
             return conditions, sets
+        faults.append((imbalance, fault))
     raise DataError(
         f"could not balance {plural(n, 'set')} from these {len(contrast.values):,} rows: "
         f"{min(faults)[1]}; give more rows, a lower -n, fewer --match columns or more --tolerance"

@@ -152,9 +152,8 @@ class _Search:
         lengths = self.words.words.lengths
         for length in sorted(set(lengths[wanted].tolist()) - {0}):
             group = np.flatnonzero(wanted & (lengths == length))
-            yield from np.array_split(
-                group, min(len(group), 1 + len(group) * tries * length // _TOKENS_AT_ONCE)
-            )
+            parts = 1 + len(group) * tries * length // _TOKENS_AT_ONCE
+            yield from np.array_split(group, min(parts, len(group)))
 
     def improve(self, batch: Ints, tries: int, unseen: float) -> None:
         """Give each word its best variant that no other has, if that is closer than its match."""
@@ -193,11 +192,9 @@ class _Search:
     def _sounding(self, words: Corpus) -> pa.Array:
         """The words without stress or dots: a real word is still one if those are moved."""
         marks = self.words.sounds.marks
-        return words.substitute(
-            [
-                [] if marks.get(each) in TRANSPARENT else [each if tone_of(each) else quality(each)]
-                for each in words.segments
-            ]
+        sounds = words.without(each for each in marks if marks[each] in TRANSPARENT)
+        return sounds.substitute(
+            [[s if tone_of(s) else quality(s)] for s in words.segments]
         ).strings
 
 

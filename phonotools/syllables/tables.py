@@ -19,7 +19,8 @@ def with_syllables(table: pa.Table, parse: Syllables, marked: Marked) -> pa.Tabl
     corpus, roles = marked.corpus, parse.roles
     syllables = join_runs(_texts(parse, marked), parse.offsets, f" {BOUNDARY} ")
     if marked.words is not corpus:
-        roles = np.where(marked.marks(SYLLABLE), *map(ROLE_SYMBOLS.index, (BOUNDARY, "-")))
+        dot, other_mark = ROLE_SYMBOLS.index(BOUNDARY), ROLE_SYMBOLS.index("-")
+        roles = np.where(marked.marks(SYLLABLE), dot, other_mark)
         roles[marked.is_sound] = parse.roles
     letters = Corpus(ROLE_SYMBOLS, roles, corpus.offsets, corpus.counts).strings
     return with_column(with_column(table, "syllables", syllables), "roles", letters)
@@ -61,9 +62,8 @@ def _texts(parse: Syllables, marked: Marked) -> pa.Array:
     # A syllable that begins with a sound would be cut there, or at the first such mark before it.
     cuts = np.append(np.flatnonzero(is_sound), 0)
     np.minimum.at(cuts, count_before(is_sound, marks), marks)
-    return cut(
-        corpus.keep_tokens(undotted), count_before(undotted, cuts[:-1][parse.breaks])
-    ).strings
+    places = count_before(undotted, cuts[:-1][parse.breaks])
+    return cut(corpus.keep_tokens(undotted), places).strings
 
 
 def _nuclei_as_written(

@@ -62,9 +62,8 @@ class _WordList(TierRows):
         if not explain:
             return totals, []
         words, listed = np.unique(np.hstack(pairs), axis=1)
-        other = to_numpy(
-            pc.not_equal(corpus.strings.take(words), self.strings.strings.take(listed))
-        )
+        asked_forms, listed_forms = corpus.strings.take(words), self.strings.strings.take(listed)
+        other = to_numpy(pc.not_equal(asked_forms, listed_forms))
         return totals, [(words[other], self.labels(listed[other]))]
 
     def _count(self, asked: _Keys, table: int, words: int) -> Floats:

@@ -191,10 +191,8 @@ class Search:
             (by_size[has_complement], may_follow & ~self._is_complement),
         ):
             while len(left):
-                terms = np.flatnonzero(
-                    allowed & (self._sizes * sizes[left[0]] >= self._size_to_match)
-                )
-                if not len(terms):
+                is_wide_enough = self._sizes * sizes[left[0]] >= self._size_to_match
+                if not len(terms := np.flatnonzero(allowed & is_wide_enough)):
                     break
                 step = 1 + BATCH_CELLS // (len(terms) * self._members.shape[1] ** later)
                 yield left[:step], terms

@@ -51,7 +51,8 @@ class Joint:
             np.exp(-np.append(0, table).clip(-MAX_PENALTY, MAX_PENALTY))[at] for table, at in tiers
         )
         log_partition, uses = Language(self._automaton, reduce(imul, weights)).occurrences(lengths)
-        sums = (np.bincount(at.ravel(), uses.ravel(), table.size + 1) for table, at in tiers)
-        return log_partition, [
-            s[1:].astype(float).reshape(t.shape) for s, t in zip(sums, penalties, strict=True)
-        ]
+        expected = []
+        for table, at in tiers:
+            by_window = np.bincount(at.ravel(), uses.ravel(), table.size + 1)[1:]
+            expected.append(by_window.astype(float).reshape(table.shape))
+        return log_partition, expected

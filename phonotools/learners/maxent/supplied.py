@@ -22,7 +22,7 @@ from phonotools.learners.shared.rows import stack
 from phonotools.messages import DataError, listing
 from phonotools.phonology.tiers import PREFIX, Tier
 from phonotools.phonology.words import as_stream
-from phonotools.streams.arrays import Mask, offsets_of
+from phonotools.streams.arrays import Mask
 from phonotools.streams.columns import locate, texts
 from phonotools.streams.reader import Tabular
 
@@ -120,13 +120,10 @@ def violating(patterns: Patterns) -> Iterator[Mask]:
     symbols = len(patterns.segments) + 1
     codes = np.arange(table_size(symbols - 1, patterns.longest))
     nothing = np.zeros(0, int)
-    windows, rows = map(
-        np.concatenate, zip((nothing, nothing), *patterns.matches(codes), strict=True)
-    )
-    by_row = np.split(
-        windows[np.argsort(rows)],
-        offsets_of(np.bincount(rows, minlength=len(patterns.lengths)))[1:],
-    )
+    chunks = [(nothing, nothing), *patterns.matches(codes)]
+    windows, rows = map(np.concatenate, zip(*chunks, strict=True))
+    sizes = np.bincount(rows, minlength=len(patterns.lengths))
+    by_row = np.split(windows[np.argsort(rows)], sizes.cumsum())
     for length, fitting in zip(patterns.lengths, by_row, strict=False):
         table = np.zeros((symbols,) * length, bool)
         table.flat[fitting % table.size] = True

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from phonotools.factors.syntax import END, START, escape, needs_features
 from phonotools.grammars.binding import bind
-from phonotools.grammars.grammar import ILLICIT, LICIT, STATUS_SCORES, Grammar
+from phonotools.grammars.grammar import ILLICIT, LICIT, STATUS_SCORES, Grammar, polarity_of
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows
 from phonotools.messages import UsageError, note
@@ -38,10 +38,9 @@ def learn_plainly(
     values = [value for each in found.values() for value in each.values()]
     if all(isinstance(value, str) and value in STATUS_SCORES for value in values):
         kind, column, dtype = "factor", "status", pa.string()
-        is_positive = LICIT in values and ILLICIT not in values
+        settings = {"polarity": (polarity := polarity_of(values))}
         if LICIT in values:
-            note(f"a factor that is not listed is {ILLICIT if is_positive else LICIT}")
-        settings = {"polarity": "positive" if is_positive else "negative"}
+            note(f"a factor that is not listed is {ILLICIT if polarity == 'positive' else LICIT}")
     elif all(isinstance(v, Real) and not isinstance(v, bool) and isfinite(v) for v in values):
         kind, column, dtype, settings = "weighted", "weight", pa.float64(), {}
     else:

@@ -10,7 +10,7 @@ from phonotools.factors.syntax import escape
 from phonotools.grammars.grammar import ILLICIT, rounded
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import Tier
-from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy
+from phonotools.streams.arrays import Floats, Ints, sum_by, to_numpy, with_nulls
 
 
 def totals(codes: Ints, counts: Floats) -> tuple[Ints, Floats]:
@@ -24,14 +24,10 @@ def tier_rows(tier: Tier, factors: Any, **columns: Any) -> pa.Table:
     """Rows for one tier. A column given as one string is repeated, and NaN becomes null."""
     factors = factors if isinstance(factors, pa.Array) else pa.array(factors, pa.string())
     columns = {"tier": tier.name, "factor": factors, **columns}
-    return pa.table(
-        {
-            name: pa.repeat(values, len(factors))
-            if isinstance(values, str)
-            else pa.array(values, from_pandas=True)
-            for name, values in columns.items()
-        }
-    )
+    for name, values in columns.items():
+        is_repeated = isinstance(values, str)
+        columns[name] = pa.repeat(values, len(factors)) if is_repeated else with_nulls(values)
+    return pa.table(columns)
 
 
 def evidence(observed: Floats, expected: Floats) -> dict[str, Floats]:

@@ -119,12 +119,8 @@ class TierSpec:
             table = features_for(segments, features)
             known &= {*table.segments, *marks}
         if _REDUCED.fullmatch(self.name):
-            pairs = (
-                self._reduced(known, table)
-                if self.listed is None
-                else split_pairs(self.listed, "=")
-            )
-            tier = _rewriting(self.name, pairs)
+            pairs = None if self.listed is None else split_pairs(self.listed, "=")
+            tier = _rewriting(self.name, self._reduced(known, table) if pairs is None else pairs)
         elif self._listed_vowels is not None:
             vowels = vowels_among(known, self._listed_vowels)
             tier = self._built_on(vowels, known - vowels - marks.keys(), known)

@@ -18,10 +18,7 @@ def format_matrix(pairs: Pairs, quantity: str | None, style: Style) -> str:
         key, values = QUANTITIES[quantity], pairs.values[quantity]
         digits = 0 if np.all(np.nan_to_num(values) % 1 == 0) else 2
         doubtful = pairs.doubtful(quantity)
-        cells = [
-            [_cell(*each, digits) for each in zip(*row, strict=True)]
-            for row in zip(values.tolist(), doubtful.tolist(), strict=True)
-        ]
+        cells = np.vectorize(_cell, otypes=[object])(values, doubtful, digits).tolist()
         if quantity in ("expected", "ratio") and pairs.expectation:
             key += f" ({pairs.expectation})"
         key += "; in parentheses, chance would explain it" * bool(doubtful.any())
