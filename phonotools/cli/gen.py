@@ -5,16 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import (
-    STATUSES,
-    Features,
-    Form,
-    Reading,
-    Vowels,
-    Writing,
-    choice,
-    given,
-)
+from phonotools.cli.options import STATUSES, Features, Form, Reading, Vowels, Writing, choice, given
 from phonotools.messages import UsageError
 
 
