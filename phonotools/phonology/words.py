@@ -180,6 +180,8 @@ def map_words(
             warned = True
         corpus = corpus if as_written else with_marks_apart(corpus, kept=whole)
         whole.update(corpus.segments)
+        if undotted := [each for each in new if "." in each and each not in whole]:
+            note(f"the dot in {listing(undotted, 5)} divides syllables; if not, use pt-read --map")
         return change(with_forms(table, corpus.strings), corpus)
 
     return words.map(changed)

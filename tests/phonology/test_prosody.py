@@ -44,8 +44,10 @@ def test_a_stress_mark_on_a_consonant_hides_no_cluster(tmp_path):
     assert pt.score(["a n ˈp a", "a ˈp a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
 
 
-def test_a_dot_on_a_segment_hides_no_cluster(tmp_path):
+def test_a_dot_on_a_segment_hides_no_cluster(tmp_path, caplog):
+    caplog.set_level("INFO", "phonotools")
     assert tier("a n. p a / a n .ˈp a. t a", "all") == "a n p a / a n p a t a"
+    assert "the dot in .ˈp a. n. divides syllables" in caplog.text
     assert pt.syllabify(["a s t. r a"])["syllables"].to_pylist() == ["a s t . r a"]
     (tmp_path / "g").write_text("factor\tstatus\nn p\tillicit\n")
     assert pt.score(["a n. p a", "a n. t a"], tmp_path / "g")["score:g"].to_pylist() == [0, 1]
