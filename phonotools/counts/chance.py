@@ -27,6 +27,15 @@ def expected_counts(factors: Corpus, observed: Floats) -> Floats:
     return expected
 
 
+def worth(totals: Floats, squares: Floats) -> Floats:
+    """How many independent events a count of 1 is worth, from sums of counts and of their squares.
+
+    Counts of 90 and 10 are worth 100² / (90² + 10²) = 1.2 events, Kish's effective number, so each
+    of the 100 is worth 0.012. Counts that are all 1 are worth themselves.
+    """
+    return np.nan_to_num(ratio(totals, squares), nan=1)
+
+
 def poisson_limits(observed: Floats) -> tuple[Floats, Floats]:
     """The exact interval for the mean of a Poisson count: 0 to 3.69 where none was seen."""
     tail = (1 - CONFIDENCE) / 2

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phonotools.counts.chance import differences, expected_counts, poisson_limits
+from phonotools.counts.chance import differences, expected_counts, poisson_limits, worth
 from phonotools.counts.classes import NamedClasses
 from phonotools.counts.examples import examples
 from phonotools.counts.occurrences import Occurrences, k_factors, syllable_parts, whole_words
@@ -98,23 +98,27 @@ def _table(found: Occurrences, lexicon: WordList, labels: dict[str, str]) -> pa.
     """A row for each factor and group. Parts go by falling count."""
     factors, groups = found.factors, lexicon.groups
     shape = len(groups), len(factors)
-    cells = lexicon.group_of_word[found.words] * len(factors) + found.which
+    in_group = lexicon.group_of_word[found.words]
+    cells = in_group * len(factors) + found.which
     weights = lexicon.counts[found.words]
     observed = np.bincount(cells, weights, np.prod(shape)).astype(float).reshape(shape)
     expected = np.array([expected_counts(factors, each) for each in observed])
-    low, high = poisson_limits(observed.ravel())
+    totals = observed.sum(axis=1, keepdims=True)
+    squares = np.bincount(in_group, lexicon.squares[found.words], len(groups)).astype(float)
+    scale = worth(totals, squares[:, None])  # for each group, from counts to evidence
+    low, high = poisson_limits((scale * observed).ravel())
     figures = {
         "observed": observed,
         "expected": expected,
         "ratio": ratio(observed, expected),
-        "low": ratio(low, expected.ravel()),
-        "high": ratio(high, expected.ravel()),
+        "low": ratio(low, (scale * expected).ravel()),
+        "high": ratio(high, (scale * expected).ravel()),
     }
     if lexicon.is_grouped:
         # One segment's ratio is always 1, so segments and parts are compared by their shares.
         by_share = "part" in labels or factors.lengths.max() == 1
-        totals = np.broadcast_to(observed.sum(axis=1, keepdims=True), shape)
-        figures["p"] = differences(observed, totals if by_share else expected)
+        exposure = np.broadcast_to(totals, shape) if by_share else expected
+        figures["p"] = differences(scale * observed, scale * exposure)
     shown = np.ones(len(cells), bool)
     if found.at_edge is not None:
         at_edge = np.bincount(cells, weights * found.at_edge, observed.size).astype(float)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.counts.examples import best_first, spelling_column
-from phonotools.messages import DataError, UsageError, listing, plural, warn
+from phonotools.messages import DataError, UsageError, listing, note, plural, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import PREFIX, TierSpec
 from phonotools.phonology.weights import Weighing
@@ -42,6 +42,7 @@ class WordList:
     source: str
     columns: dict[str, Corpus]  # the form, and the tiers or the syllables, a word to a row
     counts: Floats
+    squares: Floats  # the sum of the squared counts of each word's rows
     groups: list[str]
     group_of_word: Ints
     spellings: pa.Array | None
@@ -98,7 +99,7 @@ def read_word_list(
     def needed(table: pa.Table, forms: Corpus) -> pa.Table:
         counts = weigh(table) * (forms.lengths > 0)
         columns = {name: texts(table[at]) for name, at in places.items() if at is not None}
-        return pa.table(columns | {"count": counts})
+        return pa.table(columns | {"count": counts, "square": counts**2})
 
     rows = map_words(stream, needed).collect().table
     rows = _merged(rows if group is None else _grouped(rows))
@@ -110,10 +111,16 @@ def read_word_list(
             f"--group needs 2 to {MAX_GROUPS} groups, and its column has {len(groups):,}; check it",
             stream.source,
         )
+    if not rows["count"].equals(rows["square"]):
+        note(
+            "a row's repeats are no new evidence, so intervals and p rest on the effective number "
+            "of rows; with --weight type that is all of them"
+        )
     return WordList(
         stream.source,
         {name: Corpus.of(rows[name]).check_limits() for name in segmented},
         to_numpy(rows["count"]),
+        to_numpy(rows["square"]),
         groups.to_pylist(),
         group_of_word.astype(np.int64),
         flat(rows["spelling"]) if "spelling" in rows.column_names else None,
@@ -136,9 +143,12 @@ def _grouped(rows: pa.Table) -> pa.Table:
 
 
 def _merged(rows: pa.Table) -> pa.Table:
-    """Each distinct row that counts, in order of appearance, with the sum of its counts."""
+    """Each distinct row that counts, in order of appearance, with its counts summed."""
     rows = rows.filter(to_numpy(rows["count"]) > 0)
-    codes = np.column_stack([distinct(column)[1] for column in rows.columns[:-1]])
-    places = row_numbers(codes)
-    counts = np.bincount(places, to_numpy(rows["count"])).astype(float)
-    return rows.take(first_rows(places)).set_column(len(rows.columns) - 1, "count", [counts])
+    keys = rows.drop_columns(["count", "square"])
+    places = row_numbers(np.column_stack([distinct(column)[1] for column in keys.columns]))
+    merged = keys.take(first_rows(places))
+    for name in ("count", "square"):
+        sums = np.bincount(places, to_numpy(rows[name])).astype(float)
+        merged = merged.append_column(name, [sums])
+    return merged

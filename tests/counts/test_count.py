@@ -52,7 +52,7 @@ def test_a_pair_that_cannot_be_expected_has_no_ratio():
 
 
 def test_the_interval_is_the_exact_one_for_a_poisson_count():
-    rows = pt.count({"form": ["p a", "a p"], "count": [10, 10]}).to_pylist()
+    rows = pt.count(["p a", "a p"] * 10).to_pylist()
     limits = [limit * row["expected"] for row in rows[:2] for limit in (row["low"], row["high"])]
     assert limits == pytest.approx([0, 3.689, 4.795, 18.390], abs=1e-3)
 
@@ -162,7 +162,7 @@ def test_labels_of_groups_are_tidied_and_doubted(caplog):
 
 
 def test_single_segments_are_compared_by_their_shares():
-    words = {"form": ["p", "t", "p", "t"], "count": [10, 0.0, 0, 10], "age": list("aabb")}
+    words = {"form": list("ptpt") * 10, "count": [1, 0, 0, 1] * 10, "age": list("aabb") * 10}
     assert pt.count(words, k=1, group="age")["p"].to_pylist() == pytest.approx([2 / 2**10] * 4)
 
 
@@ -191,3 +191,23 @@ def test_the_command(sh):
     assert {row["factor"] for row in result.rows if row["observed"] != "0"} == {
         *("⋊ C", "C V", "V C", "V ⋉", "C ⋉")
     }
+
+
+def test_counts_are_repeats_but_no_new_evidence(caplog):
+    caplog.set_level("INFO")
+    words = {"form": random_words(0), "group": ["x", "y"] * 40}
+    once = pt.count(words, group="group").to_pydict()
+    assert "effective number" not in caplog.text
+    counted = pt.count(words | {"count": [7, 1000] * 40}, group="group").to_pydict()
+    assert "effective number" in caplog.text
+    assert counted["observed"][:2] == [7 * once["observed"][0], 1000 * once["observed"][1]]
+    for name in ("ratio", "low", "high", "p"):
+        assert counted[name] == pytest.approx(once[name])
+
+
+def test_intervals_and_p_are_calibrated_under_token_counts():
+    rest = {"count": [200_000 // rank for rank in range(1, 501)], "group": ["x", "y"] * 250}
+    tables = (pt.count(rest | {"form": random_words(i, 500)}, group="group") for i in range(20))
+    rows = pa.concat_tables(tables).drop_null().to_pylist()
+    assert sum(row["p"] < 0.05 for row in rows) < 0.05 * len(rows)
+    assert sum(not row["low"] <= 1 <= row["high"] for row in rows) < 0.05 * len(rows)

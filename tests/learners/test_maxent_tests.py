@@ -130,12 +130,24 @@ def test_what_the_baseline_says_is_not_tested(caplog):
     assert (row["weight"], row["p"]) == (0, None) and "--baseline none" in caplog.text
 
 
-def test_counts_of_tokens_draw_a_warning(caplog):
-    words = {"form": independent(0, 50), "count": [3] * 50}
-    weighed(words, ["a a"], weight="type")
-    assert "independent words" not in caplog.text
-    weighed(words, ["a a"])
-    assert "independent words" in caplog.text
+def test_counts_are_repeats_for_the_weights_but_no_new_evidence(caplog):
+    caplog.set_level("INFO")
+    forms = [word for word in independent(0, 300) if "e a" not in word or len(word) == 3]
+    once, repeated = (weighed(each, ["e a"], sigma=1000)[0] for each in (forms, forms * 9))
+    assert repeated["p"] < once["p"] < 0.01 and "effective" not in caplog.text
+    counted = weighed({"form": forms, "count": [9] * len(forms)}, ["e a"], sigma=1000)[0]
+    assert f"effective number, {len(forms)} rows" in caplog.text
+    for name in ("weight", "observed", "expected"):
+        assert counted[name] == pytest.approx(repeated[name])
+    for name in ("se", "lr", "p"):
+        assert counted[name] == pytest.approx(once[name], rel=0.02)
+
+
+def test_p_is_calibrated_under_token_counts():
+    zipf, constraints = 200_000 // np.arange(1, 301), ["a a", "[+high] []", "a e", "[α] [α]"]
+    lexicons = ({"form": independent(seed, 300), "count": zipf} for seed in range(15))
+    p = [row["p"] for words in lexicons for row in weighed(words, constraints)[:4]]
+    assert np.mean(np.array(p) < 0.05) <= 0.1
 
 
 @pytest.mark.parametrize("factor", ["ae", "# a", "V V", "{a x} e", "[+high,+low] a", "a ."])

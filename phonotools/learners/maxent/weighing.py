@@ -19,7 +19,7 @@ from phonotools.learners.maxent.likelihood import Likelihood
 from phonotools.learners.maxent.supplied import BASELINE, Supplied, on_tiers, violating
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import evidence, stack, tier_rows
-from phonotools.messages import blaming, listing, note, progress, warn
+from phonotools.messages import blaming, listing, note, plural, progress, warn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import MARGINS, Tier
 from phonotools.streams.arrays import Floats, Ints, Mask, with_nulls
@@ -102,19 +102,25 @@ def _add_baseline(model: Likelihood, tiers: tuple[Tier, ...]) -> Iterator[pa.Tab
 def _tests(
     model: Likelihood, sigmas: Floats, is_free: Mask, is_tested: Mask, lexicon: Lexicon
 ) -> dict[str, Floats]:
-    """`se`, `lr` and `p` for a fitted model, which is left with other weights."""
+    """`se`, `lr` and `p` for a fitted model, which is left with other weights.
+
+    A row's repeats are no new evidence, so the counts are scaled to Kish's effective number.
+    """
+    worth = lexicon.worth
     se, lr, p = np.full((3, len(sigmas)), np.nan)
     if is_tested.sum() > MOST_TESTED:
         warn(f"se, lr and p are left empty for more than {MOST_TESTED} constraints; list fewer")
     elif is_tested.any():
-        if lexicon.weight not in (None, "type"):
-            warn(
-                "se, lr and p take each count for so many independent words; "
-                "if the counts are of tokens, give --weight type"
+        if worth != 1:
+            effective = round(worth * float(lexicon.training["words"]))
+            note(
+                "a row's repeats are no new evidence, so se, lr and p rest on the effective "
+                f"number, {plural(effective, 'row')}; with --weight type that is all of them"
             )
-        se[is_free] = standard_errors(model, sigmas, is_free)
-        lr[is_tested] = likelihood_ratios(model, is_free, np.flatnonzero(is_tested))
-        p[is_tested] = list(map(p_value, model.violations[is_tested], lr[is_tested]))
+        se[is_free] = standard_errors(model, sigmas, is_free) / np.sqrt(worth)
+        ratios = likelihood_ratios(model, is_free, np.flatnonzero(is_tested))
+        lr[is_tested] = rounded(worth * ratios, 3)
+        p[is_tested] = list(map(p_value, worth * model.violations[is_tested], lr[is_tested]))
     return {"se": rounded(np.where(is_tested, se, np.nan)), "lr": lr, "p": p}
 
 
@@ -137,7 +143,7 @@ def likelihood_ratios(model: Likelihood, is_free: Mask, tested: Ints) -> Floats:
     for row in progress(tested, "testing constraints"):
         model.weights, others = best, is_free & (np.arange(len(best)) != row)
         falls.append(model.loss(model.fit(FREE_SIGMA, TEST_TOLERANCE, others))[0] - least_loss)
-    return rounded(2 * np.clip(falls, 0, None), 3)
+    return np.asarray(2 * np.clip(falls, 0, None))
 
 
 def p_value(observed: float, lr: float) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pyarrow as pa
 
 from phonotools.learners.shared.tallies import Checksum, Sample, Tally, TierColumn
@@ -31,6 +32,7 @@ class Lexicon:
     notation: str | None = None  # the built-in chart that defined a tier, if one did
     training: dict[str, str] = field(default_factory=dict)
     weight: str | None = None  # how a column of counts was used, if there was one
+    worth: float = 1.0  # how many independent words a count of 1 is: Σ count / Σ count², by row
     sample: Sample = field(default_factory=Sample)  # of the whole forms
 
     @property
@@ -61,15 +63,16 @@ def gather(
     extra = places if tiers else places | {"form": words.names.index("form")}
     tallies, together = {column: Tally() for column in tiers}, Tally(len(extra))
     segments: set[str] = set()
-    checksum, sample, total, blanks = Checksum(), Sample(), 0.0, 0
+    checksum, sample, total, squares, blanks = Checksum(), Sample(), 0.0, 0.0, 0
 
     def add(table: pa.Table, forms: Corpus) -> pa.Table:
-        nonlocal total, blanks
+        nonlocal total, squares, blanks
         segments.update(forms.segments)
         check_inventory_size(len(segments))
         weights = weigh(table) * (forms.lengths > 0)
         blanks += int((forms.lengths == 0).sum())
         total += weights.sum()
+        squares += np.square(weights).sum()
         checksum.add(forms, weights)
         sample.add(forms, weights)
         for column, at in tiers.items():
@@ -96,6 +99,7 @@ def gather(
             feature_source=features,
             training={"words": f"{total:.12g}", "sha256": str(checksum)},
             weight=None if weigh.column is None else weigh.weight,
+            worth=total / squares,
             sample=sample,
         )
         if tiers:
