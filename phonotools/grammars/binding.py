@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.syntax import needs_features
-from phonotools.grammars.grammar import Grammar
+from phonotools.grammars.grammar import Grammar, rules_for
 from phonotools.grammars.idle import check_classes, check_exceptions
 from phonotools.grammars.naming import check_absent, named_segments, named_tokens
 from phonotools.messages import DataError, UsageError, shorten, warn
+from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import (
     CHARTS,
     FeatureSource,
@@ -28,6 +29,7 @@ from phonotools.streams.columns import replace_column
 
 # The ways to write a tone. Rows may name one that the words lack, if they write it the same way.
 _TONE_SCRIPTS = ("[xHML]+", "[˥-˩ꜜꜛˀ]+", "[⁰¹²³⁴-⁹⁻]+", "[0-9]+")
+MANY_NEW = 1 / 5  # of a word list's tokens, if their segments occur nowhere else in it
 
 
 def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource = None) -> Grammar:
@@ -69,6 +71,27 @@ def bind(grammar: Grammar, segments: Iterable[str] = (), features: FeatureSource
             with _sparing_version_1(grammar):
                 check_exceptions(bound.rows_of(tier), tier.members, tier.features or table)
     return bound
+
+
+def with_new_segments(grammar: Grammar, segments: set[str]) -> Grammar:
+    """A word list that is too short to show all its language's segments takes in others.
+
+    The share of its tokens that stand alone, as m and s do in `m i t` and `s i t`, is the chance
+    that the next is new (Good & Turing). In a lexicon that is about 0, and a new segment is a clash
+    of notations. So is a look-alike of a known one, and so are words with no known one.
+    """
+    if not rules_for(grammar.kind).lists_words or [t.name for t in grammar.tiers] != ["all"]:
+        return grammar
+    known = set(grammar.inventory or ())
+    new = segments - known - transparent_among(known | segments, grammar.features)
+    looks_known = set(map(appearance, new)).intersection(map(appearance, known))
+    if not new or looks_known or segments.isdisjoint(known):
+        return grammar
+    counts = Corpus.of(grammar.rows["factor"]).segment_counts()
+    if (counts == 1).sum() < MANY_NEW * counts.sum():
+        return grammar
+    tier = Tier("all", tuple(sorted(new.union(grammar.tiers[0].members))))
+    return replace(grammar, inventory=tuple(sorted(known | new)), tiers=(tier,))
 
 
 def segmental_rows(grammar: Grammar) -> pa.Table:

@@ -115,6 +115,7 @@ class Rules(ABC):
     is_categorical: ClassVar[bool] = False  # it gives each word a status
     has_patterns: ClassVar[bool] = False  # a row is a pattern, which is sought all along a tier
     has_syllables: ClassVar[bool] = False  # a row is a part of a syllable
+    lists_words: ClassVar[bool] = False  # a row is a word, from which edits are counted
     # The settings that bear on scores, and what each may be; the first is the default.
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         "relation": ("successor",),

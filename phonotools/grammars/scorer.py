@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phonotools.factors.syntax import END, START
-from phonotools.grammars.binding import bind, segmental_rows
+from phonotools.grammars.binding import bind, segmental_rows, with_new_segments
 from phonotools.grammars.grammar import Grammar, Rules, Verdicts
 from phonotools.grammars.logp import LogProbability
 from phonotools.grammars.naming import check_spacing, named_tokens
@@ -94,6 +94,9 @@ class Scorer:
                 f"{self.name}: {action} {plural(self._strange_words, 'word')} "
                 f"with unknown {listing(sorted(self._strangers))}"
             )
+        listed = self._rules.segments if self._rules and self._rules.lists_words else ()
+        if new := set(listed).difference(self.grammar.inventory or listed):
+            warn(f"{self.name}: no listed word has {listing(sorted(new))}; each is one edit")
         tiers = self._rules.grammar.tiers if self._rules and self._seen else ()
         for name in {tier.name for tier in tiers if tier.rewrites}.intersection(_PROSODY):
             if not any(map(_PROSODY[name], self._seen)):
@@ -139,6 +142,8 @@ class Scorer:
         # inventory, which no word may add to.
         is_raw = not (self.as_they_stand and not len(segmental_rows(self.grammar)))
         grammar = bind(self.grammar, self._seen if is_raw and not self.logp else (), self.features)
+        if self.unknown == "error":
+            grammar = with_new_segments(grammar, self._seen)
         if self.as_they_stand and len(grammar.tiers) == 1 and (tier := grammar.tiers[0]).rewrites:
             grammar = _over_symbols(grammar, tier)
         if not self._rules or grammar.inventory != self._rules.grammar.inventory:

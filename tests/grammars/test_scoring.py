@@ -198,3 +198,15 @@ def test_a_grammar_displays_as_a_table_of_text():
     html = pt.learn(["<b> a"], "attested")._repr_html_()
     assert "attested grammar of 3 rows" in html
     assert "<table>" in html and "&lt;b&gt; a" in html and "<b>" not in html
+
+
+def test_a_short_word_list_counts_edits_to_a_new_segment():
+    words = {"form": ["m i t", "s i t"], "count": [50, 20]}
+    short = pt.learn(words, "neighbours")
+    assert pt.score(["b i t", "b m i t", "b a t"], short)[-1].to_pylist() == [2, 1, 0]
+    assert pt.score(["b i t"], short, unknown="reject")[-1].to_pylist() == [-float("inf")]
+    assert pt.score(["b i t"], pt.learn(words, "neighbours", nearest=2))[-1].to_pylist() == [-1]
+    cyrillic, real = "m \u0456 t", pt.learn(EXAMPLES / "turkish.txt", "neighbours")
+    for word, grammar in (cyrillic, short), ("M IH T", short), ("θ i t", real):
+        with pytest.raises(pt.DataError, match="does not know"):
+            pt.score([word], grammar)

@@ -66,4 +66,5 @@ class _Nearest(TierRows):
 
 class DistanceRules(ListedRules):
     columns = ("factor",)
+    lists_words = True
     tier_rows = _Nearest

@@ -93,4 +93,5 @@ class _WordList(TierRows):
 
 class NeighbourRules(ListedRules):
     columns = ("factor",)
+    lists_words = True
     tier_rows = _WordList
