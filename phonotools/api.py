@@ -40,6 +40,9 @@ _READING = {
     if each.kind is each.KEYWORD_ONLY
 }
 
+# The options whose keywords are not their flags.
+_KEYWORDS = {"map": "rename", "from": "format", "class": "classes", "n": "number"}
+
 
 class _Offered(Protocol[P, R]):
     """What a type checker sees. It cannot add keywords to `P`, so each of reading stands apart."""
@@ -74,6 +77,7 @@ def _offer(name: str, function: Callable[..., Any], *tables: str) -> Any:
     @wraps(function)
     def offered(*arguments: Any, **options: Any) -> Any:
         reading = {key: options.pop(key) for key in added if key in options}
+        _check_call(name, own, arguments, options)
         call = own.bind_partial(*arguments)
         for table in tables if reading else ():
             given = call.arguments if table in call.arguments else options
@@ -87,6 +91,28 @@ def _offer(name: str, function: Callable[..., Any], *tables: str) -> Any:
     vars(offered)["__signature__"] = inspect.Signature(parameters, return_annotation=returned)
     offered.__module__, offered.__name__, offered.__qualname__ = "phonotools", name, name
     return offered
+
+
+def _check_call(
+    name: str, own: inspect.Signature, arguments: tuple[Any, ...], options: dict[str, Any]
+) -> None:
+    """A TypeError in the user's terms, for an option that is not one or arguments out of order."""
+    leading = [key for key, each in own.parameters.items() if each.kind is not each.KEYWORD_ONLY]
+    usage = f"call {name}({', '.join(leading)}, ...)"
+    takes_any = "model" in own.parameters  # a model checks its own options
+    for key in () if takes_any else options:
+        if key not in own.parameters:
+            meant = _KEYWORDS.get(key)
+            remedy = f"write {meant}=" if meant in own.parameters else f"see help({name})"
+            raise TypeError(f"{name}() has no option {key}; {remedy}")
+    try:
+        given = own.bind(*arguments, **{k: options[k] for k in leading if k in options}).arguments
+    except TypeError as error:
+        raise TypeError(f"{name}(): {error}; {usage}") from None
+    for key, value in given.items():
+        is_not_text = own.parameters[key].annotation is str and not isinstance(value, str)
+        if is_not_text or (key == "words" and isinstance(value, Grammar)):
+            raise TypeError(f"{key} cannot be a {type(value).__name__}; {usage}")
 
 
 read = _offer("read", read_words)

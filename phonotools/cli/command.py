@@ -15,7 +15,7 @@ from functools import partial
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
 
 from phonotools import __version__
 from phonotools.cli.overwriting import protect_inputs
@@ -36,6 +36,24 @@ class _PlainCommand(TyperCommand):
         for each in parameters:
             vars(each)["get_runtime_param"] = partial(_WithoutPydantic, each)
         return parameters
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse two values for an option that takes one, of which typer would keep the last."""
+        single = [
+            each
+            for each in self.params
+            if isinstance(each, TyperOption) and not each.multiple and not ctx.resilient_parsing
+        ]
+        for each in single:
+            each.multiple = True
+        found = self.make_parser(ctx).parse_args(list(args))[0]
+        for each in single:
+            each.multiple = False
+        for each in single:
+            if len(set(found.get(each.name or "", ()))) > 1:
+                flags = "/".join([*each.opts, *each.secondary_opts])
+                raise UsageError(f"{flags} is given twice, with different values; give it once")
+        return super().parse_args(ctx, args)
 
     def get_help(self, ctx: Any) -> str:
         """Every argument is text, so its type says nothing; and braces are our lists' syntax."""

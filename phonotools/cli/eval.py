@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from phonotools.cli.command import Command
-from phonotools.cli.options import File, Output, Reading, choice, given
+from phonotools.cli.options import Count, File, Form, Output, Reading, choice, given
 from phonotools.messages import UsageError
 from phonotools.streams.endings import TABLES, chosen_format
 
@@ -46,6 +46,9 @@ class Study(Judging):
     gold: Annotated[
         str | None, _takes("COL", "The ratings or labels; without it, bits and the share accepted.")
     ] = None
+    form: Form = None
+    count: Count = None
+    weight: Annotated[str | None, choice("type|token|log", "How a count is used.")] = None
     penalty: Annotated[
         list[str] | None, _takes("[NAME=]COL", "As --score, where lower is better.")
     ] = None

@@ -49,7 +49,7 @@ def gen(
         bool, Option("--pairs", help="Licit words, each with a twin that has one violation.")
     ] = False,
     exclude: Annotated[
-        str | None, Option(metavar="FILE", help="Leave out these real words.")
+        list[str] | None, Option(metavar="FILE", help="Leave out these real words; repeat.")
     ] = None,
     features: Features = None,
     vowels: Vowels = None,
@@ -60,13 +60,14 @@ def gen(
     """List or draw a grammar's words of some shape, or match real words with pseudowords."""
     from phonotools.stimuli.generation import generate
 
-    if [grammar, like, exclude].count("-") > 1:
+    if [grammar, like, *(exclude or ())].count("-") > 1:
         raise UsageError("stdin can hold only one input; give the others as files")
-    if like is None and exclude is None and reading != Reading():
+    if like is None and not exclude and reading != Reading():
         raise UsageError("the options for reading are for --like and --exclude; drop them")
     options = given(length=length, template=template, segments=segments, number=number, seed=seed)
     options |= given(status=status, violations=violations, features=features, vowels=vowels)
-    options |= {name: reading.of(file) for name, file in given(like=like, exclude=exclude).items()}
+    options |= {} if like is None else {"like": reading.of(like)}
+    options |= {"exclude": list(map(reading.of, exclude))} if exclude else {}
     writing.write(
         generate(grammar, syllables=syllables, uniform=uniform, pairs=pairs, form=form, **options)
     )

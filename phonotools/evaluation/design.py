@@ -9,6 +9,7 @@ from phonotools.evaluation.keys import as_number
 from phonotools.evaluation.metrics import METRICS, Sample
 from phonotools.evaluation.metrics.metric import Task
 from phonotools.messages import UsageError, check_choice, comma_list, warn
+from phonotools.phonology.weights import WEIGHTS
 from phonotools.streams.columns import Column, is_number
 
 EACH_ROW = "row"
@@ -49,6 +50,9 @@ class Design:
     temperature: float | None = None
     pair: Sequence[Column] = ()
     pairing: str | None = None
+    form: Column | None = None
+    count: Column | None = None
+    weight: str | None = None
 
     def __post_init__(self) -> None:
         for text in self.where:
@@ -58,6 +62,10 @@ class Design:
         for option in ("subject", "positive", "control", "pair", "pairing"):
             if self.gold is None and getattr(self, option) not in (None, (), []):
                 raise UsageError(f"--{option} needs judgements; name their column with --gold")
+        if self.weight is not None:
+            check_choice("--weight", self.weight, WEIGHTS)
+        if (self.count, self.weight) != (None, None) and not self.takes_counts:
+            raise UsageError("--count and --weight are for words with no --gold or --by; drop them")
         if self.control and self.is_paired:
             raise UsageError("--control needs items that are not paired; drop it")
         if self.threshold is not None and self.task not in ("labels", "words"):
@@ -76,6 +84,11 @@ class Design:
     @property
     def is_paired(self) -> bool:
         return bool(self.pair or self.pairing)
+
+    @property
+    def takes_counts(self) -> bool:
+        """Counts belong to a lexicon's words. Among judgements they are frequencies, not trials."""
+        return self.gold is None and all(each == EACH_ROW for each in self.by)
 
     @property
     def task(self) -> Task:
@@ -106,7 +119,7 @@ class Design:
         scores = [str(each).rpartition("=")[2] for each in (*self.score, *self.penalty)]
         tested = [condition.column for condition in self.conditions]
         by = [each for each in self.by if each != EACH_ROW]
-        keys = [self.group, self.subject, *by, *self.pair]
+        keys = [self.form, self.count, self.group, self.subject, *by, *self.pair]
         return [self.gold, *keys, *self.control, *scores, *tested]
 
 

@@ -45,6 +45,9 @@ def evaluate(
     words: Tabular,
     gold: Column | None = None,
     *,
+    form: Column | None = None,
+    count: Column | None = None,
+    weight: str | None = None,
     score: Columns = (),
     penalty: Columns = (),
     where: str | Sequence[str] = (),
@@ -84,6 +87,7 @@ def evaluate(
         by=several(by), group=group, subject=subject, zscore=zscore,
         positive=[str(label) for label in several(positive)], threshold=threshold,
         temperature=temperature, pair=several(pair), pairing=pairing, control=several(control),
+        form=form, count=count, weight=weight,
     )  # fmt: skip
     analysis = plan_analysis(
         design, several(metric), regression, bootstrap=bootstrap, confidence=confidence,

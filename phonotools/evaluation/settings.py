@@ -27,7 +27,7 @@ def settings_of(
     """A function that gives each of the group's results its settings, as `key=value; ...`."""
     columns = {role: trials.names[role] for role in ("gold", "count", "by", "group", "pair")}
     shared = [
-        *_written(**columns),
+        *_written(**columns, weight=design.weight),
         *(f"control={name}" for name in trials.controls),
         *_written(pairing=design.pairing, subject=trials.names["subject"]),
         *(f"positive={label}" for label in design.positive),

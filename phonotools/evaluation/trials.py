@@ -20,7 +20,8 @@ from phonotools.evaluation.models import Cells, ModelScores, model_columns, read
 from phonotools.evaluation.subjects import z_scores
 from phonotools.messages import DataError, UsageError, listing, note, plural, warn
 from phonotools.phonology.measures import SCORE, find_measures, named_form
-from phonotools.phonology.words import is_grammar, row_counts
+from phonotools.phonology.weights import Weighing
+from phonotools.phonology.words import as_words, is_grammar
 from phonotools.streams.arrays import Floats, Mask
 from phonotools.streams.columns import Column, find_column, locate, numbers, short_name
 from phonotools.streams.stream import Batch, Stream
@@ -54,6 +55,8 @@ class Trials:
 
 def read_trials(stream: Stream, design: Design) -> Trials:
     """Read the columns that the design names. The others are held only to find the words among."""
+    if design.form is not None:  # which may hold spellings, unless their length is wanted
+        stream = as_words(replace(stream, trusted=True), design.form)
     headings = stream.names
     with stream.first.locating():
         if is_grammar(stream):
@@ -64,6 +67,9 @@ def read_trials(stream: Stream, design: Design) -> Trials:
         form = named_form(headings)
     taken = {each.score for each in columns.values()}.union(roles["gold"], roles["subject"])
     is_named = form is not None and form not in taken and not _is_headless(headings)
+    is_named |= design.form is not None
+    if roles["count"] or design.weight:
+        Weighing.of(stream, design.count, design.weight)  # says how the counts are used
     spare = [] if is_named or roles["by"] else sorted(set(range(len(headings))) - taken)
     wanted = {form, *taken, *spare, *(each.place for each in measures)}
     wanted.update(*roles.values(), *((each.logp, each.length) for each in columns.values()))
@@ -113,11 +119,10 @@ def _roles(names: list[str], design: Design) -> dict[str, list[int]]:
     by = [each for each in design.by if each != EACH_ROW or EACH_ROW in names]
     if by and len(by) < len(design.by):
         raise UsageError(f"--by {EACH_ROW} keeps every row; give no other --by with it")
-    # Counts belong to a lexicon's words. Among judgements they are frequencies, not trials.
-    has_counts = design.gold is None and not by and locate(names, "count") is not None
+    has_counts = design.takes_counts and not by and locate(names, "count") is not None
     asked: dict[str, Sequence[Column | None]] = {
         "gold": [design.gold],
-        "count": ["count"] if has_counts else [],
+        "count": [design.count or ("count" if has_counts else None)],
         "where": [condition.column for condition in design.conditions],
         "by": by,
         "group": [design.group],
@@ -153,8 +158,8 @@ def _judgements(
     design: Design, roles: dict[str, list[int]], names: dict[str, str], cells: Cells, rows: int
 ) -> tuple[Key | None, Floats]:
     if roles["count"]:
-        note(f"each word counts as often as column {names['count']} says; --by form counts it once")
-        counts = row_counts(pa.table({names["count"]: cells(roles["count"][0])}), 0)
+        weigh = Weighing(0, design.weight or "token")
+        counts = weigh(pa.table({names["count"]: cells(roles["count"][0])}))
         return None, np.where(counts > 0, counts, np.nan)
     if design.gold is None:
         return None, np.ones(rows)

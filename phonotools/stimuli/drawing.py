@@ -1,5 +1,6 @@
 """From an automaton's words to a table of stimuli: enough of them, and none of them real."""
 
+import os
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -66,6 +67,19 @@ def stimuli(
 
 
 def real_words(words: Tabular, form: Column | None, grammar: Grammar, known: set[str]) -> Corpus:
+    """The words of a table, or of a list of tables."""
+    if isinstance(words, list | tuple) and words and all(map(_is_table, words)):
+        lists = [_checked(each, form, grammar, known).strings for each in words]
+        return Corpus.of(pa.concat_arrays(lists))
+    return _checked(words, form, grammar, known)
+
+
+def _is_table(item: object) -> bool:
+    """In a list, a text is a word and not a path."""
+    return isinstance(item, os.PathLike | dict) or callable(item) or hasattr(item, "columns")
+
+
+def _checked(words: Tabular, form: Column | None, grammar: Grammar, known: set[str]) -> Corpus:
     """The words of a list. One in another notation would leave out nothing, and is an error."""
     stream = as_words(words, form)
     batch = map_words(stream, lambda table, _: table.select(["form"])).collect()

@@ -8,7 +8,7 @@ from functools import cache
 
 from phonotools.grammars.binding import bind
 from phonotools.grammars.grammar import Grammar, Rules
-from phonotools.messages import DataError, UsageError, listing, note, shorten, warn
+from phonotools.messages import DataError, UsageError, listing, note, shorten
 from phonotools.phonology.corpus import check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
 from phonotools.phonology.features.table import CONSONANT, VOWEL, Bundle, Features
@@ -24,8 +24,10 @@ def fill(
     chosen: Sequence[str] | None,
     features: FeatureSource,
     vowels: Sequence[str] | None,
-) -> tuple[Rules, list[set[str]]]:
-    """The grammar bound to its segments, and those that may fill each slot."""
+) -> tuple[Rules, list[set[str]], list[str]]:
+    """The grammar bound to its segments, those that may fill each slot, and its tones if no slot
+    has any.
+    """
     if vowels is not None and not shape.has_classes:
         raise UsageError("--vowels is for --like, and for C and V in --template; drop it")
     is_used = shape.has_bundles or (shape.has_classes and not vowels)
@@ -50,9 +52,7 @@ def fill(
     if set(shape.slots) == {Bundle()} and (unseen := [each for each in free if each not in seen]):
         note(f"no tier has {listing(unseen, 8)}, so they fall anywhere; --template places them")
     tones = sorted(s for s, kind in marks_among(free, features, vowels).items() if kind == TONE)
-    if tones and not set(tones).intersection(set().union(*members)):
-        warn(f"the words will have no tones; give each syllable the slot {{{' '.join(tones)}}}")
-    return rules, members
+    return rules, members, tones if set(tones).isdisjoint(set().union(*members)) else []
 
 
 def free_segments(rules: Rules, chosen: Sequence[str] | None, named: set[str]) -> list[str]:

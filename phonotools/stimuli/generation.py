@@ -18,6 +18,7 @@ from phonotools.messages import (
     check_choice,
     comma_list,
     note,
+    warn,
 )
 from phonotools.phonology.features.charts import FeatureOption, load_features
 from phonotools.phonology.segments import distinct_segments
@@ -57,7 +58,8 @@ def generate(
 
     A categorical grammar gives its licit words, or those with a `status` or so many `violations`,
     or minimal `pairs`, all equally likely. A weighted one draws in proportion to e^score, unless
-    `uniform`. The words of `exclude` are left out. It is a DataError if there are too few.
+    `uniform`. The words of `exclude`, which may be a list of tables or Paths, are left out. It is
+    a DataError if there are too few.
     """
     if sum(each is not None for each in (length, template, like)) != 1:
         raise UsageError("give either --length N, --template 'C V C V' or --like FILE")
@@ -89,7 +91,7 @@ def generate(
     known = {*(unbound.inventory or ()), *(chosen or ())}
     shape = shape or Template.parse(template or "", known, listed is not None)
     shape = shape if syllables is None else shape.repeated(syllables)
-    rules, members = fill(unbound, shape, chosen, source, listed)
+    rules, members, lost_tones = fill(unbound, shape, chosen, source, listed)
     places = shape.places(members)
     real = pa.array([], pa.string())
     if exclude is not None:
@@ -104,6 +106,11 @@ def generate(
         automaton = (select or partial(graded, grades=[0]))(rules, alphabet, automaton)
     words = Words(automaton, pair_slots(slots) if pairs else slots)
     total = words.count()
+    if lost_tones:
+        remedy = f"give each syllable the slot {{{' '.join(lost_tones)}}}"
+        if not total:
+            raise DataError(f"the grammar has no such word without a tone; {remedy}")
+        warn(f"the words will have no tones; {remedy}")
     if not rules.is_categorical and number is not None and not uniform:
         words = Words(automaton.beside(*rules.automata(alphabet)), slots)
     return stimuli(words, total, alphabet.segments, pairs, real, number, seed)

@@ -18,7 +18,7 @@ from phonotools.messages import (
     warn,
 )
 from phonotools.phonology.measures import Measure, find_measures, named_form
-from phonotools.phonology.words import as_stream, is_grammar
+from phonotools.phonology.words import as_stream, as_words, is_grammar
 from phonotools.stimuli.balance import Measured, RowPool, balanced_sets, describe_balance
 from phonotools.streams.arrays import Ints, distinct, first_rows
 from phonotools.streams.columns import Column, is_number_or_missing, texts, with_column
@@ -34,27 +34,30 @@ def match(
     words: Tabular,
     contrast: Column,
     match: Column | Sequence[Column],
-    n: int,
+    number: int,
     *,
+    form: Column | None = None,
     tolerance: float = 0.1,
     seed: int = 0,
 ) -> pa.Table:
-    """Pick `n` sets of rows that differ in `contrast` and are alike in `match`.
+    """Pick `number` sets of rows that differ in `contrast` and are alike in `match`.
 
     A set has a row for `low` and `high` if `contrast` holds numbers, and else for each label.
     `length` needs no column, and a column of labels is matched exactly. The rows gain `set` and
     `condition`, and the balance is logged. It is a DataError if the conditions' means cannot be
     brought within `tolerance` standard deviations. The options are those of pt-match(1).
     """
-    if not 1 <= n <= MAX_SETS:
-        raise UsageError(f"-n cannot be {n}; give from 1 to {MAX_SETS:,}")
+    if not 1 <= number <= MAX_SETS:
+        raise UsageError(f"-n cannot be {number}; give from 1 to {MAX_SETS:,}")
     if not 0 < tolerance < np.inf:
         raise UsageError(f"--tolerance cannot be {tolerance:g}; give a number above 0, such as 0.2")
     check_at_least("--seed", seed, 0)
     if not (wanted := several(match)):
         raise UsageError("there is nothing to match; name columns, or length, with --match")
     named = [part for each in wanted for part in str(each).split(",")]
-    stream = as_stream(words, contrast, *named)
+    stream = as_stream(words, form, contrast, *named)
+    if form is not None:  # which may hold spellings, unless their length is wanted
+        stream = as_words(replace(stream, trusted=True), form)
     with stream.first.locating():
         if is_grammar(stream):
             raise DataError("this is a grammar, not scored words; run pt-score with it first")
@@ -67,12 +70,12 @@ def match(
         variables = [_variable(measure, batch.table) for measure in measures]
         rows = _usable_rows(batch.table, variables)
         differing, *alike = (replace(each, values=each.values[rows]) for each in variables)
-        conditions, sets = _search(differing, RowPool(alike, seed), n, tolerance)
+        conditions, sets = _search(differing, RowPool(alike, seed), number, tolerance)
     for line in describe_balance([differing, *alike], conditions, sets):
         note(line)
     table = batch.table.take(rows[sets.ravel()])
-    table = with_column(table, "set", pa.array(np.arange(1, n + 1).repeat(len(conditions))))
-    return with_column(table, "condition", pa.array(conditions * n))
+    table = with_column(table, "set", pa.array(np.arange(1, number + 1).repeat(len(conditions))))
+    return with_column(table, "condition", pa.array(conditions * number))
 
 
 def _variable(measure: Measure, table: pa.Table) -> Measured:

@@ -60,7 +60,7 @@ JOBS = {
     ),
     "match": Job(
         "pt-match --contrast rating --match length,ngram -n 50 scored.{to}",
-        "pt.match('scored.arrow', contrast='rating', match='length,ngram', n=50)",
+        "pt.match('scored.arrow', contrast='rating', match='length,ngram', number=50)",
         SCORED,
     ),
     "show": Job("pt-show {in}", "pt.show(words)"),

@@ -75,3 +75,18 @@ def test_only_segmented_applies_to_words_in_memory():
 
 def test_functions_can_be_sent_to_other_processes():
     assert pickle.loads(pickle.dumps(pt.learn)) is pt.learn
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: pt.read(["k a"], map={"a": "e"}), "^read.. has no option map; write rename="),
+        (lambda: pt.match({}, "a", "b", n=1), "write number="),
+        (lambda: pt.tier(["k a"]), "^tier..: missing .* 'spec'"),
+        (lambda: pt.tier("vowels", ["k a"]), r"call tier\(words, spec"),
+        (lambda: pt.score(pt.learn(["k a"], "attested"), ["k a"]), r"call score\(words, grammars"),
+    ],
+)
+def test_a_wrong_call_is_told_in_the_users_terms(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()

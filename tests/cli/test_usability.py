@@ -78,3 +78,12 @@ def test_words_in_the_wrong_place(sh):
 def test_an_inventory_may_be_written_in_place(sh):
     result = sh("pt-read --segment chars --inventory 'sh ny'", "shanya\n")
     assert result.out == "form\nsh a ny a\n"
+
+
+@pytest.mark.parametrize("twice", ["-o a --output b", "--header --no-header", "--form 1 --form=2"])
+def test_an_option_cannot_have_two_values(sh, twice):
+    assert "is given twice" in sh(f"pt-read {twice}", status=2).err
+
+
+def test_an_option_may_be_said_again(sh):
+    assert sh("echo 'k a' | pt-read -q -q --form 1 --form 1").out == "form\nk a\n"

@@ -25,7 +25,17 @@ def test_counts_are_repeats(caplog):
     caplog.set_level("INFO")
     counted = WORDS | {"count": [2, 1, 0, 1]}
     assert values(counted, None) == pytest.approx(values(WORDS, None))
-    assert "as often as column count says" in caplog.text
+    assert "as often as the column count says" in caplog.text
+    named = WORDS | {"freq": [3, 1, 1, 1]}
+    assert values(named, None, count="freq")["c", "marginal"] == pytest.approx(1 / 6)
+    assert values(named, None, count="freq", weight="type") == values(WORDS, None)
+    with pytest.raises(UsageError, match="no --gold"):
+        values(named, "freq", weight="log")
+
+
+def test_the_words_may_be_in_any_column():
+    renamed = {"said" if name == "form" else name: cells for name, cells in WORDS.items()}
+    assert values(renamed, None, form="said") == values(WORDS, None)
 
 
 def test_models_are_compared_where_both_have_the_metric():

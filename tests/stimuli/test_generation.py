@@ -246,6 +246,15 @@ def test_a_template_with_no_slot_for_tones_is_pointed_out(caplog):
     grammar = pt.learn(["m a ˥", "m a ˩", "m a"], "attested")
     assert forms(grammar, template="C V {˥ ˩}") == ["m a ˥", "m a ˩"] and not caplog.text
     assert forms(grammar, template="C V") == ["m a"] and "the slot {˥ ˩}" in caplog.text
+    caplog.clear()
+    with pytest.raises(pt.DataError, match=r"no such word without a tone; .* slot \{˥ ˩\}"):
+        forms(pt.learn(["m a ˥", "m a ˩"], "attested"), template="C V", number=3)
+    assert not caplog.text
+
+
+def test_the_words_of_every_list_are_left_out(sh):
+    sh("echo 'm a' > a; echo 'n a' > b; echo 't a' | cat a b - | pt-learn --model attested > g")
+    assert sh("pt-gen g --length 2 --exclude a --exclude b").out == "form\nt a\n"
 
 
 def test_template_slots():

@@ -131,11 +131,11 @@ def test_a_pool_that_will_not_do(change, contrast, match, complaint):
 
 
 @pytest.mark.parametrize(
-    "change", [{"n": 0}, {"match": "b"}, {"match": []}, {"tolerance": 0}], ids=str
+    "change", [{"number": 0}, {"match": "b"}, {"match": []}, {"tolerance": 0}], ids=str
 )
 def test_bad_usage(change):
     with pytest.raises(pt.UsageError):
-        pt.match(pool(50), **{"contrast": "b", "match": "a", "n": 2} | change)
+        pt.match(pool(50), **{"contrast": "b", "match": "a", "number": 2} | change)
 
 
 def test_the_command_writes_nothing_unless_the_sets_are_balanced(sh):
@@ -145,3 +145,10 @@ def test_the_command_writes_nothing_unless_the_sets_are_balanced(sh):
         ("1", "high")
     ]
     assert sh("pt-match --contrast x --match y,length -n 2", words, status=1).out == ""
+
+
+def test_the_words_may_be_in_any_column():
+    pool = {"said": ["k a", "t a k", "p a", "p a k a"], "kind": ["x", "x", "y", "y"]}
+    assert pt.match(pool, "kind", "length", number=1, form="said")["form"].to_pylist() == [
+        "k a", "p a",
+    ]  # fmt: skip
