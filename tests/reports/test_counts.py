@@ -4,7 +4,7 @@ import pytest
 
 import phonotools as pt
 
-WORDS = {"form": ["a a", "a i", "i a", "i i", "a u"], "count": [60, 2, 20, 60, 1]}
+WORDS = ["a a", "i i"] * 60 + ["i a"] * 20 + ["a i", "a i", "a u"]
 
 
 def test_the_matrix_has_each_ratio_in_its_place():
