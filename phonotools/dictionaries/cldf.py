@@ -88,6 +88,7 @@ def one_language(forms: Stream, layout: FormTable, language: str | None) -> Stre
         whole = whole.filter(to_numpy(pc.equal(languages, language)))
     elif language is not None or len(known) > 1:
         problem = "there are several languages" if language is None else f"there is no '{language}'"
-        message = f"{problem}; give --language with one of {listing(known, 20, ', ')}"
+        advice = "give pt-read --from cldf --language with one of"
+        message = f"{problem}; {advice} {listing(known, 20, ', ')}"
         raise DataError(message, forms.source)
     return replace(forms, first=whole, rest=())

@@ -35,7 +35,7 @@ _DISC = _pairs(r"""
     1 e͡ɪ  2 a͡ɪ  4 ɔ͡ɪ  5 ə͡ʊ  6 a͡ʊ  7 ɪ͡ə  8 ɛ͡ə  9 ʊ͡ə  K ɛ͡i  L œ͡y  M ɑ͡u  W a͡i  B a͡u  X ɔ͡y
     c æ̃  0 æ̃ː  ^ œ̃ː  q ɑ̃ː  ~ ɒ̃ː  ' ˈ  " ˌ  - .
 """)
-_STRESSES = {"0": "", "1": "ˈ", "2": "ˌ"}
+_STRESSES = {"0": "", "1": "ˈ ", "2": "ˌ "}
 _ARPABET = arpabet.IN_IPA | {
     phone + digit: mark + sound
     for phone, sound in arpabet.IN_IPA.items()

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
 
 from phonotools.dictionaries.narrow import broad, without
 from phonotools.messages import UsageError, check_choice, comma_list, listing, note, warn
@@ -57,7 +60,7 @@ def _meanings_of_digits(segments: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def parse_renaming(pairs: str | Mapping[str, str]) -> dict[str, list[str]]:
-    """Read `W=ɯ,E=ø`. A segment may become several (`ts=t s`) or none (`ʔ=`)."""
+    """Read `W=ɯ,E=ø`. A segment may become several (`ts=t s`) or none, and several one."""
     if isinstance(pairs, str):
         # A comma or an equals sign that begins a pair is itself the segment.
         pair = r"\s*(\S[^=,]*)=([^,]*)(?:,|$)"
@@ -68,12 +71,27 @@ def parse_renaming(pairs: str | Mapping[str, str]) -> dict[str, list[str]]:
         items = list(pairs.items())
     renaming: dict[str, list[str]] = {}
     for old, new in items:
-        olds, news = split_segments(old), split_segments(new)
-        if len(olds) != 1:
-            raise UsageError(f"--map renames one segment at a time, not '{old}'; see --inventory")
-        if renaming.setdefault(olds[0], news) != news:
+        olds, news = " ".join(split_segments(old)), split_segments(new)
+        if not olds:
+            raise UsageError(f"--map has nothing to rename as '{new}'; write it like W=ɯ,E=ø")
+        if renaming.setdefault(olds, news) != news:
             raise UsageError(f"--map renames {old} twice; keep one")
     return renaming
+
+
+def _as_one_token(words: Corpus, sequence: str) -> Corpus:
+    """The words with these segments, wherever they stand in a row, as one token; from the left."""
+    parts = sequence.split()
+    fits = words.positions + len(parts) <= words.lengths[words.word_of_token]
+    for place, part in enumerate(parts):
+        fits &= np.roll(words.tokens_in([part]), -place)
+    if not fits.any():
+        return words
+    values, kept = words.values.astype(np.int32), np.ones_like(fits)
+    for start in np.flatnonzero(fits).tolist():
+        if kept[start]:
+            values[start], kept[start + 1 : start + len(parts)] = len(words.segments), False
+    return replace(words, segments=(*words.segments, sequence), values=values).keep_tokens(kept)
 
 
 class Rewriter:
@@ -102,6 +120,9 @@ class Rewriter:
         return corpus.substitute([each.split() for each in sounds])
 
     def rewrite(self, corpus: Corpus) -> Corpus:
+        sequences = [name for name in self._renaming if " " in name]
+        for sequence in sorted(sequences, key=lambda name: -name.count(" ")):
+            corpus = _as_one_token(corpus, sequence)
         replacements = [self._replacement(segment, corpus) for segment in corpus.segments]
         if replacements == [[segment] for segment in corpus.segments]:
             return corpus

@@ -1,12 +1,14 @@
 """Diphthongs: which vowels in a row are one nucleus."""
 
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 import numpy as np
 
 from phonotools.messages import UsageError
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import ipa
+from phonotools.phonology.marks import mark_kind
 from phonotools.phonology.prosody import (
     accent_stress,
     after_vowels,
@@ -14,11 +16,11 @@ from phonotools.phonology.prosody import (
     without_prosody,
 )
 from phonotools.phonology.segments import split_segments
-from phonotools.streams.arrays import Ints, Mask
+from phonotools.streams.arrays import Ints, Mask, count_before
 
 OFFGLIDES = frozenset(["ɪ", "ʊ", "ʏ", "ɪ\u0303", "ʊ\u0303"])
-ANY_VOWEL = "*"  # in a diphthong
 Pair = tuple[str, str]
+ALL_PAIRS = (("*", "*"),)  # as a list of diphthongs
 
 
 def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
@@ -33,6 +35,13 @@ def parse_diphthongs(text: str | Iterable[str]) -> list[list[str]] | None:
                 "write --diphthongs 'a i,a u', or all"
             )
     return sorted(listed, key=len, reverse=True)
+
+
+def listed_pairs(text: str | Iterable[str]) -> tuple[Pair, ...]:
+    """The pairs of vowels that --diphthongs joins."""
+    if (runs := parse_diphthongs(text)) is None:
+        return ALL_PAIRS
+    return tuple(dict.fromkeys(pair for run in runs for pair in pairwise(run)))
 
 
 def is_diphthong(first: str, second: str) -> bool:
@@ -52,7 +61,7 @@ def is_hiatus(first: str, second: str) -> bool:
 
 def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -> bool:
     """A listed `a i` fits those vowels with any stress or tone, short of a hiatus."""
-    spellings = [(first, second), (ANY_VOWEL, ANY_VOWEL)]
+    spellings = [(first, second), *ALL_PAIRS]
     if not is_hiatus(first, second):
         spellings.append((without_prosody(first), without_prosody(second)))
     return any(each in diphthongs for each in spellings) or is_diphthong(first, second)
@@ -61,19 +70,18 @@ def is_listed_diphthong(first: str, second: str, diphthongs: Collection[Pair]) -
 def nucleus_starts(words: Corpus, nuclear: Mask, diphthongs: Collection[Pair]) -> Mask:
     """Which vowels begin a nucleus: all but the second halves of diphthongs.
 
-    In a word that has syllable dots, any two vowels that no dot divides are a diphthong.
+    In a word that its dots divide throughout, any two vowels that no dot divides are a diphthong.
     """
     seconds = after_vowels(words, nuclear)
     pairs, which = pairs_ending_at(words, seconds)
     listed = np.array([is_listed_diphthong(*pair, diphthongs) for pair in pairs], bool)
     starts = nuclear.copy()
-    starts[seconds] = ~(listed[which] | _is_dotted(words)[words.word_of_token[seconds]])
+    starts[seconds] = ~(listed[which] | is_divided(words, nuclear)[words.word_of_token[seconds]])
     return starts
 
 
 def diphthongs_in(divided: Corpus, vowels: Iterable[str]) -> list[Pair]:
     """The pairs of vowels that syllable dots leave together more often than they divide them."""
-    divided = divided.take(_is_dotted(divided))
     is_dot = divided.tokens_in([".", *ipa.STRESS_MARKS])
     words = divided.keep_tokens(~is_dot)
     seconds = after_vowels(words, words.tokens_in(vowels))
@@ -91,5 +99,14 @@ def pairs_ending_at(words: Corpus, seconds: Ints) -> tuple[list[Pair], Ints]:
     return [(names[code // size], names[code % size]) for code in found.tolist()], which
 
 
-def _is_dotted(words: Corpus) -> Mask:
-    return words.words_with(words.tokens_in(["."]))
+def is_divided(words: Corpus, nuclear: Mask) -> Mask:
+    """Which words have dots, and a mark between each run of vowels and the next."""
+    has_dot = words.words_with(words.tokens_in(["."]))
+    if not has_dot.any():
+        return has_dot
+    runs = nuclear.copy()
+    runs[after_vowels(words, nuclear)] = False
+    stretch = np.cumsum((words.positions == 0) | words.tokens_in(filter(mark_kind, words.segments)))
+    is_crowded = np.bincount(stretch, runs)[stretch] > 1
+    has_several = np.diff(count_before(runs, words.offsets)) > 1
+    return np.asarray(has_dot & has_several & ~words.words_with(is_crowded))

@@ -67,10 +67,7 @@ def _is_charted(sounds: set[str], vowels: Iterable[str]) -> bool:
 
 
 def with_marks_apart(words: Corpus, kept: Collection[str] = ()) -> Corpus:
-    """Split `ˈp` and `n.` into a mark and a sound, unless they are among the `kept` segments.
-
-    `ˈa` is a stressed vowel, like ARPABET's AA1, and stays whole.
-    """
+    """Split `ˈp`, `ˈa` and `n.` into a mark and a sound, unless they are `kept` segments."""
     stuck = {each: _marks_apart(each) for each in words.segments if each not in kept}
     stuck = {each: parts for each, parts in stuck.items() if len(parts) > 1}
     if _dots_are_diacritics(words, [each for each in stuck if "." in each]):
@@ -87,7 +84,7 @@ def _marks_apart(token: str) -> list[str]:
     syllabic = (ipa.features_of(sound) or arpabet.features_of(sound) or {}).get("syllabic")
     if not syllabic:
         return [token]
-    parts = [sound[0], sound[1:]] if sound[0] in ipa.STRESS_MARKS and syllabic < 0 else [sound]
+    parts = [sound[0], sound[1:]] if sound[0] in ipa.STRESS_MARKS else [sound]
     return ["."] * token.startswith(".") + parts + ["."] * token.endswith(".")
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features import arpabet, ipa
-from phonotools.phonology.marks import STRESS, TONE
+from phonotools.phonology.header import is_letter
+from phonotools.phonology.marks import STRESS, SYLLABLE, TONE, WORD, mark_kind
 from phonotools.streams.arrays import Ints, Mask, count_before, distinct, offsets_of
 
 UNMARKED = "0"
@@ -109,19 +110,39 @@ def tone_bearers(words: Corpus, nuclear: Mask, starts: Mask) -> Mask:
     """The `starts` of nuclei, corrected by what the tones say of the syllables.
 
     Where tones follow their syllables, as in `x a u ˨˩˦`, a vowel with no tone joins the next one.
-    An accented consonant that follows no vowel, as in `ń l á`, is a syllable.
     """
     words = _unambiguous(words, nuclear)
     toned = words.tokens_in(filter(tone_of, words.segments))
-    pitched = words.tokens_in(each for each in words.segments if PITCH.search(tone_of(each)))
-    has_pitches = words.words_with(pitched & (words.positions > 0))
+    has_pitches = words.words_with(_pitched(words) & (words.positions > 0))
     seconds = after_vowels(words, nuclear)
     starts = starts.copy()
     starts[seconds] &= toned[seconds - 1] | ~has_pitches[words.word_of_token[seconds]]
-    letters = (each for each in words.segments if each[0].isalpha())
+    return np.asarray(starts | toned_consonants(words, nuclear))
+
+
+def toned_consonants(words: Corpus, nuclear: Mask) -> Mask:
+    """The consonants that a tone shows to be syllables.
+
+    One has an accent and follows no vowel, as in `ń l á`; or it has a pitch, with no vowel since
+    the last boundary or pitch, as in `s ɐ p ˨ ŋ ˩˧`. The ʔ of `a ˧ ʔ ˥` only interrupts a tone.
+    """
+    if not any(map(tone_of, words.segments)):
+        return np.zeros_like(nuclear)
+    words = _unambiguous(words, nuclear)
+    letters = [each for each in words.segments if is_letter(each[0]) and each != "ʔ"]
     accented = words.tokens_in(each for each in letters if tone_of(each) in _ACCENTS.values())
-    after_vowel = np.roll(nuclear, 1) & (words.positions > 0)
-    return np.asarray(starts | (accented & ~nuclear & ~after_vowel))
+    pitched, is_first = _pitched(words), words.positions == 0
+    after_vowel = np.roll(nuclear, 1) & ~is_first
+    dividers = words.tokens_in(s for s in words.segments if mark_kind(s) in (SYLLABLE, WORD))
+    stretch = np.cumsum(is_first | np.roll(pitched | dividers, 1))
+    is_vowelless = np.bincount(stretch, nuclear)[stretch] == 0
+    before_pitch = np.roll(pitched & ~words.tokens_in(letters) & ~is_first, -1)
+    bears_pitch = words.tokens_in(letters) & (pitched | before_pitch)
+    return np.asarray((accented & ~nuclear & ~after_vowel) | (bears_pitch & is_vowelless))
+
+
+def _pitched(words: Corpus) -> Mask:
+    return words.tokens_in(each for each in words.segments if PITCH.search(tone_of(each)))
 
 
 def _unambiguous(words: Corpus, nuclear: Mask) -> Corpus:

@@ -9,10 +9,13 @@ import pyarrow.compute as pc
 
 from phonotools.messages import DataError, note, shorten
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import ALL_PAIRS, Pair, diphthongs_in
 from phonotools.phonology.features.charts import FeatureSource
-from phonotools.phonology.marks import SYLLABLE
+from phonotools.phonology.marks import SYLLABLE, with_marks_apart
+from phonotools.phonology.tiers import TierSpec
 from phonotools.streams.columns import is_number_or_missing, locate, texts
 from phonotools.streams.stream import Stream
+from phonotools.syllables.sounds import Boundaries, Marked, Sounds
 from phonotools.syllables.structure import BOUNDARY, ROLE_SYMBOLS, ROLES, Syllables, breaks_at
 from phonotools.syllables.syllabifier import Choices, Syllabifier
 
@@ -68,6 +71,23 @@ def syllables_of(
         return replace(parse, breaks=marked.after(SYLLABLE))
     syllabifier.report()
     return parse
+
+
+def implied_diphthongs(words: Stream, tier: TierSpec, features: FeatureSource) -> tuple[Pair, ...]:
+    """The vowels that the first rows show to be one nucleus, for the tier of stress or tone.
+
+    They are those that the column `syllables` joins, or all if marks divide the forms throughout.
+    """
+    given = "syllables" in words.names
+    with words.first.locating():
+        written = Corpus.of(texts(words.first.table["syllables" if given else "form"]))
+    sample = with_marks_apart(written)
+    vowels = tier.resolve(sample.segments, features)[0].vowels
+    if given:
+        return tuple(diphthongs_in(sample, vowels))
+    boundaries = Boundaries()
+    boundaries.observe(Marked(sample, Sounds.among(sample.segments, features, tier.listed)))
+    return ALL_PAIRS if boundaries.are_complete else ()
 
 
 def _check_segments(forms: pa.Array, syllables: pa.Array) -> None:

@@ -29,7 +29,7 @@ def is_onset(cluster: Cluster) -> bool:
 
 def onglides(words: Corpus, nuclear: Mask) -> Mask:
     """The j of res.kyu, after two consonants, even if a given boundary parts them."""
-    whole = Nuclei(words, ())
+    whole = Nuclei(words, nuclear)
     return _tokens(words, "Y") & whole.following(~nuclear & whole.following(~nuclear))
 
 

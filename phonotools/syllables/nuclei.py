@@ -9,7 +9,7 @@ from phonotools.phonology.diphthongs import is_diphthong, is_hiatus, pairs_endin
 from phonotools.streams.arrays import Ints, Mask, count_before
 from phonotools.syllables.structure import mask_at, quality, word_starts
 
-NON_SYLLABIC = "\u032f\u0311"
+NON_SYLLABIC = frozenset("\u032f\u0311")
 
 
 class Nuclei:
@@ -18,10 +18,10 @@ class Nuclei:
     `joined` marks the tokens that share a nucleus with the token before them.
     """
 
-    def __init__(self, pieces: Corpus, vowels: Iterable[str]) -> None:
+    def __init__(self, pieces: Corpus, vowels: Mask) -> None:
         self.pieces = pieces
         self.inside = ~word_starts(pieces)  # [i]: tokens i - 1 and i are neighbours
-        self.nuclear = pieces.tokens_in(vowels)
+        self.nuclear = vowels
         self.joined = np.zeros_like(self.nuclear)
 
     def following(self, tokens: Mask) -> Mask:
@@ -55,7 +55,7 @@ class Nuclei:
             following_fit = self.preceding(fits) if place else fits
             fits = self.pieces.tokens_in([wanted, *alike]) & following_fit
             if alike and place < len(diphthong) - 1:
-                fits &= ~self._ends_pair(fits & self.pieces.tokens_in(alike), is_hiatus)
+                fits &= ~self.ends_pair(fits & self.pieces.tokens_in(alike), is_hiatus)
         return fits
 
     def stranded(self, consonant: str) -> Mask:
@@ -63,12 +63,12 @@ class Nuclei:
         beside = self.following(self.nuclear) | self.preceding(self.nuclear)
         return self.pieces.tokens_in([consonant]) & ~beside
 
-    def join_all(self) -> None:
-        self.joined |= self.nuclear & self.following(self.nuclear)
+    def join_all(self, among: Mask | bool = True) -> None:
+        self.joined |= self.nuclear & self.following(self.nuclear) & among
 
     def join_offglides(self) -> None:
         """Join the pairs of vowels that are diphthongs as they are written, such as `a ɪ`."""
-        self.joined |= self._ends_pair(self.nuclear & self.following(self.nuclear), is_diphthong)
+        self.joined |= self.ends_pair(self.nuclear & self.following(self.nuclear), is_diphthong)
 
     def join(self, diphthong: Sequence[str], own: Collection[str]) -> None:
         """Join these segments, from the left."""
@@ -84,7 +84,7 @@ class Nuclei:
 
     def semivowels(self) -> Mask:
         """The vowel letters that are marked as non-syllabic, as in `a ɪ̯`."""
-        marked = (each for each in self.pieces.segments if set(each) & set(NON_SYLLABIC))
+        marked = (each for each in self.pieces.segments if NON_SYLLABIC & {*each})
         return self.pieces.tokens_in(marked) & ~self.nuclear
 
     def leanings(self) -> dict[str, int]:
@@ -114,7 +114,7 @@ class Nuclei:
         alone = self.stranded(consonant)
         self.nuclear |= alone & ~self.following(alone)
 
-    def _ends_pair(self, tokens: Mask, test: Callable[[str, str], bool]) -> Mask:
+    def ends_pair(self, tokens: Mask, test: Callable[[str, str], bool]) -> Mask:
         """Those of the tokens that pass a test with the token before them."""
         seconds = np.flatnonzero(tokens)
         pairs, places = pairs_ending_at(self.pieces, seconds)

@@ -1,6 +1,7 @@
 """How much of a cluster between two nuclei begins the second syllable."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from phonotools.phonology.corpus import word_hashes
+from phonotools.phonology.features.ipa import TIES
 from phonotools.streams.arrays import distinct, first_rows, sum_by
 from phonotools.syllables.nuclei import Nuclei
 from phonotools.syllables.sonority import (
@@ -31,6 +33,8 @@ Division = Callable[[Cluster], int]  # the size of the onset
 
 MIN_WORDS, MIN_SHARE = 2, 0.001
 FEW_WORDS = 10  # too few to show that a language has no clusters
+AFFRICATE = re.compile("(t [sʃɕʂɬ]|ʈ ʂ|d [zʒʑʐ]|ɖ ʐ|p f)[^ ]*")
+AFFRICATE_SHARE = 0.005  # of the words: loans such as tsar and jazz begin fewer
 _ENG = ("ŋ", "NG")
 
 
@@ -90,6 +94,46 @@ def induced(initial: Collection[Cluster]) -> Legality:
 
 
 def weighed(margins: Margins, manners: Manners) -> Division:
+    """The weighed rule, with the affricates that are written as two segments taken as one."""
+    affricates = _untied_affricates(margins)
+
+    def joined(cluster: Cluster) -> Cluster:
+        units: list[str] = []
+        for each in cluster:
+            if units and f"{units[-1]} {each}" in affricates:
+                each = f"{units.pop()} {each}"
+            units.append(each)
+        return tuple(units)
+
+    initial, final = (
+        Counter({joined(cluster): count for cluster, count in edge.items()})
+        for edge in (margins.initial, margins.final)
+    )
+    division = _heaviest(Margins(initial, final), manners | dict.fromkeys(affricates, OBSTRUENT))
+
+    def onset_size(cluster: Cluster) -> int:
+        units = joined(cluster)
+        return len(" ".join(units[len(units) - division(units) :]).split())
+
+    return onset_size
+
+
+def _untied_affricates(margins: Margins) -> set[str]:
+    """The likes of `d ʒ` that begin many words. Polish has t͡ʃ too, so its t ʃ is a cluster."""
+    least = max(MIN_WORDS, AFFRICATE_SHARE * margins.initial.total())
+    common = {" ".join(pair) for pair, count in _first_pairs(margins).items() if count >= least}
+    tied = {re.sub(f"[{TIES}]", " ", onset[0]) for onset in margins.common(margins.floor)}
+    return set(filter(AFFRICATE.fullmatch, common - tied))
+
+
+def _first_pairs(margins: Margins) -> Counter[Cluster]:
+    pairs = Counter[Cluster]()
+    for onset, count in margins.initial.items():
+        pairs[onset[:2]] += count
+    return pairs
+
+
+def _heaviest(margins: Margins, manners: Manners) -> Division:
     """The division whose onset begins, and whose coda ends, the most words, as a product.
 
     Words are counted by the manners of those consonants, so that Spanish βɾ, which begins no
@@ -109,9 +153,7 @@ def weighed(margins: Margins, manners: Manners) -> Division:
     words, floor = margins.initial.total(), margins.floor
     doubt = FEW_WORDS / (FEW_WORDS + words)
     may_begin = induced(margins.common(floor))
-    first_pairs = Counter[Cluster]()
-    for onset, count in margins.initial.items():
-        first_pairs[onset[:2]] += count
+    first_pairs = _first_pairs(margins)
 
     def is_possible(coda: Cluster, onset: Cluster, shape: Shape) -> bool:
         if not may_begin(onset[:1]) or (len(onset) > 1 and onset[0][0] == onset[1][0]):

@@ -8,8 +8,10 @@ import numpy as np
 
 from phonotools.messages import DataError, UsageError
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import is_hiatus
 from phonotools.phonology.features.charts import FeatureSource, features_for
 from phonotools.phonology.marks import STRESS, SYLLABLE, TONE, WORD, marks_among
+from phonotools.phonology.prosody import toned_consonants
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import TierSpec
 from phonotools.streams.arrays import Mask, count_before
@@ -67,6 +69,13 @@ class Marked:
     def words(self) -> Corpus:
         return self.corpus if self.is_sound.all() else self.corpus.keep_tokens(self.is_sound)
 
+    @cached_property
+    def is_vowel(self) -> Mask:
+        """Which tokens of the words are vowels, or consonants that a tone makes syllabic."""
+        vowels = self.corpus.tokens_in(self.sounds.vowels)
+        vowels |= toned_consonants(self.corpus, vowels)
+        return vowels if self.words is self.corpus else vowels[self.is_sound]
+
     def marks(self, *kinds: str) -> Mask:
         """Which tokens of the corpus are marks of these kinds."""
         return self.corpus.tokens_in(s for s, kind in self.sounds.marks.items() if kind in kinds)
@@ -76,7 +85,7 @@ class Marked:
         return breaks_at(self.marks(*kinds), self.is_sound, self.words)
 
     def nuclei(self, breaks: Mask) -> Nuclei:
-        return Nuclei(cut(self.words, np.flatnonzero(breaks)), self.sounds.vowels)
+        return Nuclei(cut(self.words, np.flatnonzero(breaks)), self.is_vowel.copy())
 
 
 class Boundaries:
@@ -91,8 +100,7 @@ class Boundaries:
         if marked.is_sound.all() and not (self._has_dots or self._tones):
             self._missing += len(marked.words)  # near enough, and there is nothing else to see
             return
-        words = marked.words
-        is_vowel = words.tokens_in(marked.sounds.vowels)
+        words, is_vowel = marked.words, marked.is_vowel
         self._has_dots |= BOUNDARY in marked.corpus.segments
         # Some programs put the stress mark before the vowel, where it is no boundary.
         stressed = count_before(marked.is_sound, np.flatnonzero(marked.marks(STRESS)))
@@ -124,11 +132,14 @@ class Boundaries:
         words = marked.words
         if words is marked.corpus:
             return np.zeros(len(words.values), bool)
-        dots, is_vowel = marked.after(SYLLABLE), words.tokens_in(marked.sounds.vowels)
+        dots, is_vowel = marked.after(SYLLABLE), marked.is_vowel
         others = marked.after(TONE)
         if not self._tones_divide:  # but one that is not between a vowel and a consonant does
             others &= ~np.roll(is_vowel, 1) | is_vowel
-        others |= marked.after(WORD, STRESS) if self._stress_divides else marked.after(WORD)
+        stressed = marked.after(STRESS)
+        if stressed.any() and not self._stress_divides:  # but it still shows the hiatus of pa.ˈis
+            stressed = marked.nuclei(dots).ends_pair(stressed, lambda a, b: is_hiatus(a, f"ˈ{b}"))
+        others |= marked.after(WORD) | stressed
         # What has no vowel joins what follows it, or at the end what precedes.
         vowel_before = np.roll(Syllables(words, dots | others, is_vowel).tokens_as("NC"), 1)
         vowel_after = Syllables(words, dots, is_vowel).tokens_as("ON")

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from phonotools.messages import DataError, listing, note, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.diphthongs import is_divided
 from phonotools.phonology.features import arpabet, charts
 from phonotools.phonology.marks import SYLLABLE, WORD, mark_kind
 from phonotools.phonology.segments import describe_unknown
@@ -128,7 +129,8 @@ class Syllabifier:
             note(f"{notation}onsets by {source}")
         if self._hiatuses.total() > MANY_HIATUSES * self._words:
             commonest = ", ".join(pair for pair, _ in self._hiatuses.most_common(6))
-            note(f"adjacent vowels are two syllables ({commonest}); --diphthongs joins them")
+            advice = "pt-syllabify --diphthongs joins them"
+            note(f"adjacent vowels are two syllables ({commonest}); {advice}")
         named = {
             *self.choices.syllabic,
             *(s for each in self.choices.diphthongs or () for s in each),
@@ -172,6 +174,9 @@ class Syllabifier:
         nuclei, examples = marked.nuclei(breaks), self.examples
         if self._joins_all:
             nuclei.join_all()
+        elif self.choices.diphthongs == () and marked.words is not marked.corpus:
+            divided = is_divided(marked.corpus, marked.corpus.tokens_in(marked.sounds.vowels))
+            nuclei.join_all(among=divided[marked.words.word_of_token])
         for diphthong in self.choices.diphthongs or ():
             nuclei.join(diphthong, self.choices.vowels or ())
         if examples:

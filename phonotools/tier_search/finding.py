@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, blaming, note, plural, warn
 from phonotools.phonology.corpus import Corpus, word_hashes
+from phonotools.phonology.diphthongs import Pair, listed_pairs
 from phonotools.phonology.features.charts import UMLAUTS, FeatureOption, features_for, umlaut_advice
 from phonotools.phonology.features.named import class_members, is_class_name
 from phonotools.phonology.features.table import Features
@@ -21,6 +22,7 @@ from phonotools.streams.arrays import Floats, Ints
 from phonotools.streams.columns import Column, locate
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream, spooled
+from phonotools.syllables.columns import implied_diphthongs
 from phonotools.tier_search.search import RankedTier, search
 
 # The search samples a larger lexicon.
@@ -58,7 +60,12 @@ def add_tiers(
     if spec.strip().lower() != "auto":
         projector = Projector(features, unknown)
         defined = TierSpec.define(spec, projector.source, vowels)
-        return add_tier(as_words(words, form), defined, projector, diphthongs)
+        stream, implied = as_words(words, form), tuple[Pair, ...]()
+        if diphthongs is not None:
+            defined = replace(defined, diphthongs=listed_pairs(diphthongs))
+        elif defined.name in PROSODIC:
+            implied = implied_diphthongs(stream, defined, projector.source)
+        return add_tier(stream, defined, projector, implied)
     survey = _Survey(features, vowels, unknown)
     stream = replace(spooled(survey.watch(as_words(words, form))), trusted=True)  # checked already
     for tier in (each for each in survey.ranking(stream.source) if each.chosen):

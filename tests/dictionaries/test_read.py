@@ -91,7 +91,6 @@ def test_bad_data(read, text, options, message):
         {"strip": "colour"},
         {"rename": "a"},
         {"rename": "a=b,a=c"},
-        {"rename": "t s=ts"},
         {"language": "Aa"},
         {"spelling": 1},
         {"format": "cmudict", "form": 2},
@@ -190,3 +189,9 @@ def test_unique_sets_counts_aside(read):
 
 def test_a_spelling_is_listed_however_its_accents_are_stored(read):
     assert read("e\u0301\te\nx\tk s\n", "wikipron", only=["é"])["form"] == ["e"]
+
+
+def test_map_renames_several_segments_in_a_row(read):
+    words = "t s a t\ns a a a t . s\na t s ʰ\n"
+    renamed = read(words, rename="t s=ts,t s ʰ=tsʰ,a a=aː,aː=x,t=d")["form"]
+    assert renamed == ["ts a d", "s aː a d . s", "a tsʰ"]

@@ -171,8 +171,8 @@ def test_an_apostrophe_may_mark_stress(caplog):
         ("mat'", {"notation": "xsampa"}, "m a tʲ"),
         ("tS { ts\\ 2:", {"notation": "xsampa"}, "tʃ æ tɕ øː"),
         ("'J2ld-\"h#t~", {"notation": "disc"}, "ˈ t͡ʃ a͡ɪ l d . ˌ h ɑː t ɒ̃ː"),
-        ("AH0 B AW1 T", {"notation": "arpabet"}, "ə b ˈa͡ʊ t"),
-        ("MIH2SHHAE1P", {"notation": "arpabet"}, "m ˌɪ s h ˈæ p"),
+        ("AH0 B AW1 T", {"notation": "arpabet"}, "ə b ˈ a͡ʊ t"),
+        ("MIH2SHHAE1P", {"notation": "arpabet"}, "m ˌ ɪ s h ˈ æ p"),
     ],
 )
 def test_marks_and_notations(word, options, expected):

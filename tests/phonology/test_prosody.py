@@ -37,7 +37,7 @@ def test_marks_are_no_consonants_and_need_no_features(tmp_path):
 
 
 def test_a_stress_mark_on_a_consonant_hides_no_cluster(tmp_path):
-    assert tier("a n ˈp a / ˌt ˈa", "all") == "a n p a / t ˈa"
+    assert tier("a n ˈp a / ˌt ˈa", "all") == "a n p a / t a"
     assert tier("ˈs a ʃ", "{s ʃ}") == "s ʃ"
     assert "ˈp" not in pt.learn(["a n ˈp a"], model="attested").inventory
     (tmp_path / "g").write_text("factor\tstatus\nn p\tillicit\n")
@@ -88,7 +88,7 @@ def test_in_other_notations_punctuation_is_segments():
         ("k á ˈ s a", "0 1"),
         ("ˈ t a ɪ m ɚ / ˈ t a ɪ̯ m ɚ / ˈ t a͡ɪ m ɚ / ˈ ɡ o ʊ ɪ ŋ", "1 0 / 1 0 / 1 0 / 1 0"),
         ("ˈ m i o / p a ˈ ɪ s / ˈ b ʌ t n̩ / ˈ p ɝ ɪ k", "1 0 / 0 1 / 1 0 / 1 0"),
-        ("ˈ k a u . z a / ˈ m a u / ˈ m i . o / ˈ d i o", "1 0 / 1 / 1 0 / 1 0"),
+        ("ˈ k a u . z a / ˈ m a u / ˈ m i . o / ˈ d i o", "1 0 / 1 / 1 0 / 1"),
         ("ˈ p ã ʊ̃ / ˈ m ã ɪ̃", "1 / 1"),
         ("ˈ p s t / a", " / 0"),
     ],
@@ -106,7 +106,8 @@ def test_stress(words, expected):
         ("m a 55 n a 3 / k a˥˩", "55 3 / ˥˩"),
         ("k á ɪ̯̀ / k áà / k áá / ² b a n a", "HL / HL / H / ² 0"),
         ("ˈ m a ˥ ˩ / m a \u0301", "˥˩ / H"),
-        ("x a u ˨˩˦ a i ˥ / ŋ ɨ ə j ˨˩ / ² r e a", "˨˩˦ ˥ / ˨˩ / ² 0"),
+        ("x a u ˨˩˦ a i ˥ / ŋ ɨ ə j ˨˩", "˨˩˦ ˥ / ˨˩"),
+        ("² r e a / ² b a n a", "² 0 / ² 0"),
         ("h a o3 m a / x a˨ u˩ / k a ú", "3 0 / ˨ ˩ / 0 H"),
         ("h a o3 m a", "3 0"),
         ("m a ⁵ ⁵ m a ⁵ / m a ² ¹ ⁴", "⁵⁵ ⁵ / ²¹⁴"),
@@ -123,7 +124,7 @@ def test_diphthongs_come_from_the_option_or_from_the_syllables():
     assert tier("k à í / k á ì", "tone", diphthongs="a i") == "LH / HL"
     assert tier("ˈ k u o i", "stress", diphthongs="all") == "1"
     divided = {"form": ["ˈ k a i t o", "ˈ m a i"], "syllables": ["ˈ k a i . t o", "ˈ m a i"]}
-    assert pt.tier(divided, "stress")["tier:stress=a‿i"].to_pylist() == ["1 0", "1"]
+    assert pt.tier(divided, "stress")["tier:stress"].to_pylist() == ["1 0", "1"]
     with pytest.raises(pt.UsageError, match="stress and tone"):
         tier("k a", "vowels", diphthongs="all")
 
@@ -190,3 +191,41 @@ def test_a_spelling_is_not_taken_for_ipa():
     assert tier("p ö y t ä", "vowels") == "ö y ä"
     assert tier("p ö y t ä", "[+front]", features="ipa") == "y"
     assert tier("ɕ i t ä", "[+front,+syll]") == "i"
+
+
+@pytest.mark.parametrize(
+    ("spec", "words", "expected"),
+    [
+        ("tone", "ŋ ˩˧ . s ɐ p ˨ / s ɐ p ˨ . ŋ ˩˧ / h m ˨", "˩˧ ˨ / ˨ ˩˧ / ˨"),
+        ("tone", "s ɐ p ˨ ŋ ˩˧ s ɐ p ˨ / ŋ a ˧ ʔ ˥", "˨ ˩˧ ˨ / ˧˥"),
+        ("tone", "ǹ . l á / ŋ⁵ . s a²", "L H / ⁵ ²"),
+        ("stress", "ˈ t a . p a i / ˈ k a u", "1 0 / 1"),
+        ("stress", "ˈ t a . p a i / ˈ k a u / ˈ t a p a . t a i", "1 0 / 1 0 / 1 0 0 0"),
+        ("stress", "k ˈæ t / n a ˈɪ v", "1 / 0 1"),
+    ],
+)
+def test_a_tier_has_the_syllables_of_pt_syllabify(spec, words, expected):
+    assert pt.tier(words.split(" / "), spec).column_names == ["form", f"tier:{spec}"]
+    assert tier(words, spec) == expected
+    by_syllable = pt.syllabify(words.split(" / "), long=True)[spec].to_pylist()
+    assert by_syllable == expected.replace("/", "").split()
+
+
+def test_a_grammar_has_the_diphthongs_that_its_column_had():
+    def scores(words, tests):
+        grammar = pt.learn(pt.tier(words, "stress"), model="attested", edges=True)
+        return pt.score(tests, grammar).column(-1).to_pylist()
+
+    assert scores(["ˈ t o . k u a"], ["ˈ k o u t a", "ˈ k o u"]) == [1, 0]
+    assert scores(["ˈ t o k a", "ˈ k a u"], ["ˈ k o u t a", "ˈ k o u"]) == [0, 1]
+    divided = ["ˈ k a i . t a", "ˈ k o u . a", "ˈ t e . o"]
+    words = {"form": [each.replace(" .", "") for each in divided], "syllables": divided}
+    assert scores(words, [*words["form"], "ˈ k a i", "ˈ k o u", "ˈ k u a"]) == [1, 1, 1, 0, 0, 1]
+    with pytest.raises(pt.DataError, match="where the form gives"):
+        pt.learn({"form": ["ˈ k a i"], "tier:stress": ["0"]})
+
+
+def test_a_stress_mark_on_a_vowel_hides_nothing_unless_the_grammar_names_it(tmp_path):
+    for ban, expected in ("k æ", [0, 0]), ("k ˈæ", [0, 1]):
+        (tmp_path / "g").write_text(f"factor\tstatus\n{ban}\tillicit\n")
+        assert pt.score(["k ˈæ t", "k æ t"], tmp_path / "g")["score:g"].to_pylist() == expected

@@ -17,7 +17,7 @@ def project(word, spec, **options):
 @pytest.mark.parametrize(
     ("word", "spec", "expected"),
     [
-        ("s t r aː ʃ ĩ ˈo ŋ k", "vowels", "aː ĩ ˈo"),
+        ("s t r aː ʃ ĩ ˈo ŋ k", "vowels", "aː ĩ o"),
         ("s t r aː ʃ i ŋ k", "consonants", "s t r ʃ ŋ k"),
         ("s t r aː ʃ i ŋ k", "sibilants", "s ʃ"),
         ("s t r aː ʃ i ŋ k", "stops", "t k"),

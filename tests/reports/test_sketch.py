@@ -185,3 +185,18 @@ def test_sibilant_harmony_is_named():
         consonants = draw.choices([*draw.choice(["sz", "ʃʒ"]), *"ptkmnl"], k=4)
         words.append(" ".join(f"{each} {draw.choice('aiu')}" for each in consonants))
     assert "agree in [anterior]" in pt.sketch(words).opening[0]
+
+
+def test_the_halves_of_a_diphthong_are_at_no_distance():
+    draw, nuclei = random.Random(0), ["a", "i", "u", "ɛ", "o u", "e i", "ɵ y"]
+    syllables = [f"{onset} {nucleus}" for onset in "ptkmsl" for nucleus in nuclei]
+    sketch = pt.sketch([" . ".join(draw.choices(syllables, k=3)) for _ in range(1500)])
+    assert "No clear restriction" in text_of(sketch, "Long-distance restrictions")
+
+
+def test_a_spelling_is_not_charted_as_ipa():
+    words = [word.replace("ˈ ", "").replace("ɯ", "o").replace("y", "y a") for word in invented(200)]
+    text = text_of(pt.sketch(words, vowels="a e i o u"), "Inventory")
+    assert "As they are written: k, l, m, n, p, s, t, y, ɾ." in text
+    assert "|" not in text
+    assert "Non-syllabic" not in text

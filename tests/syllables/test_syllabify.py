@@ -326,3 +326,11 @@ def test_the_lexicon_is_all_the_batches_and_each_word_counts_once(monkeypatch):
     with pytest.raises(pt.DataError, match="%") as raised:
         divided([*words, "a %"])
     assert raised.value.line == 8
+
+
+def test_an_untied_affricate_that_begins_words_is_one_consonant():
+    others = ["d ʒ a m", "d ʒ o b", "ʒ a d", "ʒ i d", "ʒ o d", "t ʃ a d", "t ʃ i d"]
+    expected = ["m e . d ʒ a", "e n . d ʒ i n", "k a t . t ʃ a"]
+    assert divided(undotted(expected) + others)[:3] == expected
+    assert divided(["m e d ʒ a", *others[2:]])[0] == "m e d . ʒ a"
+    assert divided(["m e d ʒ a", "d͡ʒ a", "d͡ʒ o", *others])[0] == "m e d . ʒ a"

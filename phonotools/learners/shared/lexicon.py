@@ -139,7 +139,7 @@ def _with_tiers(lexicon: Lexicon, corpora: dict[TierColumn, Corpus]) -> Lexicon:
     notation = find_notation(in_words) if is_charted else None
     tiers = {}
     for column, corpus in corpora.items():
-        tier, unclassified = column.spec.resolve(known, notation)
+        tier, unclassified = column.definition.resolve(known, notation)
         known -= unclassified - in_words
         members = set(tier.members) - column.skipped  # which stay transparent
         if tier.rewrites:  # two tones in a syllable make a symbol that no one segment has

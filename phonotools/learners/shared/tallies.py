@@ -12,7 +12,8 @@ from phonotools.messages import DataError, shorten
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.charts import find_notation
 from phonotools.phonology.marks import transparent_among
-from phonotools.phonology.tiers import MARGINS, PREFIX, Tier, TierSpec
+from phonotools.phonology.tiers import MARGINS, PREFIX, PROSODIC, Tier, TierSpec
+from phonotools.phonology.tiers.joining import Joining
 from phonotools.streams.arrays import Floats, string_bytes, sum_by, to_numpy
 
 
@@ -58,6 +59,13 @@ class TierColumn:
         self.spec = spec
         self.skipped: set[str] = set()  # by pt-tier --unknown skip, where the header cannot tell
         self._inventory_size, self._tier = 0, Tier(spec.name, ())
+        self._joining = Joining() if spec.name in PROSODIC and not spec.diphthongs else None
+
+    @property
+    def definition(self) -> TierSpec:
+        """The header's, with the diphthongs that the cells have shown."""
+        joining = self._joining
+        return replace(self.spec, diphthongs=joining.diphthongs) if joining else self.spec
 
     def checked(self, cells: pa.Array, forms: Corpus, inventory: Collection[str]) -> pa.Array:
         """The cells, tidied. `inventory` is all the segments so far."""
@@ -65,6 +73,9 @@ class TierColumn:
             notation = find_notation(inventory) if self.spec.needs_features else None
             self._inventory_size = len(inventory)
             self._tier = self.spec.resolve(inventory, notation)[0]
+        if self._joining:
+            self._joining.observe(self._tier, forms, cells)
+            self._tier = replace(self._tier, diphthongs=tuple(self._joining.pairs))
         wanted = self._tier.rewrite(forms) if self._tier.rewrites else self._tier.project(forms)
         if cells.equals(wanted.strings):
             return cells

@@ -1,27 +1,19 @@
 """Adding a tier to a stream of words."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 
 import pyarrow as pa
 
 from phonotools.messages import DataError, UsageError, check_choice, listing, note, plural, warn
 from phonotools.phonology import prosody
 from phonotools.phonology.corpus import Corpus
-from phonotools.phonology.diphthongs import (
-    ANY_VOWEL,
-    Pair,
-    diphthongs_in,
-    is_diphthong,
-    parse_diphthongs,
-)
+from phonotools.phonology.diphthongs import Pair
 from phonotools.phonology.features import charts
-from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption, FeatureSource
+from phonotools.phonology.features.charts import NOTATION_NAMES, FeatureOption
 from phonotools.phonology.segments import describe_unknown
 from phonotools.phonology.tiers import PROSODIC, Tier, TierSpec
 from phonotools.phonology.words import map_words, read_ahead
-from phonotools.streams.columns import short_name, texts
+from phonotools.streams.columns import short_name
 from phonotools.streams.stream import Stream
 
 
@@ -69,12 +61,12 @@ class Projector:
 
 
 def add_tier(
-    stream: Stream,
-    tier: TierSpec,
-    projector: Projector,
-    diphthongs: str | Iterable[str] | None = None,
+    stream: Stream, tier: TierSpec, projector: Projector, implied: tuple[Pair, ...] = ()
 ) -> Stream:
-    """Add the column `tier:SPEC` to a stream from `as_words`."""
+    """Add the column `tier:SPEC` to a stream from `as_words`.
+
+    The diphthongs that the words have `implied` stay out of the header, which only options shape.
+    """
     name = short_name(tier.header)
     if name in map(short_name, stream.names):
         raise UsageError(f"the input already has a column {name}; cut it out first")
@@ -82,16 +74,16 @@ def add_tier(
         # The header is to list this language's segments alone.
         inventory: set[str] = set()
         stream = read_ahead(stream, lambda words: inventory.update(words.segments))
-        tier = TierSpec(tier.name).listing(charts.features_for(sorted(inventory), projector.source))
-    if tier.name in PROSODIC:
-        tier = replace(tier, diphthongs=_diphthongs(diphthongs, stream, tier, projector.source))
+        table = charts.features_for(sorted(inventory), projector.source)
+        tier = replace(tier, listed=None).listing(table)
+    header, tier = tier.header, replace(tier, diphthongs=tier.diphthongs + implied)
     kept: set[str] = set()
 
     def project(table: pa.Table, corpus: Corpus) -> pa.Table:
         resolved = projector.resolve(tier, corpus)
         projected = resolved.rewrite(corpus) if resolved.rewrites else resolved.project(corpus)
         kept.update(projected.used_segments())
-        return table.append_column(tier.header, projected.strings)
+        return table.append_column(header, projected.strings)
 
     def report() -> None:
         if tier.name in PROSODIC and kept <= {prosody.UNMARKED}:
@@ -102,17 +94,3 @@ def add_tier(
         projector.report_skipped()
 
     return map_words(stream, project).finally_(report)
-
-
-def _diphthongs(
-    option: str | Iterable[str] | None, words: Stream, tier: TierSpec, features: FeatureSource
-) -> tuple[Pair, ...]:
-    """The pairs of vowels that are one nucleus: the user's, or those of the first divided words."""
-    if option is not None:
-        runs = parse_diphthongs(option) or [[ANY_VOWEL] * 2]
-        return tuple(dict.fromkeys(pair for run in runs for pair in pairwise(run)))
-    first = words.first.table
-    divided = Corpus.of(texts(first["syllables" if "syllables" in words.names else "form"]))
-    vowels = tier.resolve(divided.segments, features)[0].vowels
-    found = diphthongs_in(divided, vowels)
-    return tuple(pair for pair in found if not is_diphthong(*pair))

@@ -11,10 +11,15 @@ from phonotools.grammars.scoring import add_scores
 from phonotools.learners.learning import learn
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.features.table import Features
+from phonotools.phonology.marks import with_marks_apart
+from phonotools.phonology.segments import distinct_segments
+from phonotools.phonology.words import as_words
 from phonotools.reports.grammar import one_tier
 from phonotools.restating.forms import restate
 from phonotools.streams.columns import locate
 from phonotools.streams.stream import Stream
+from phonotools.syllables.columns import COLUMNS, syllables_of, with_checked_syllables
+from phonotools.syllables.structure import Syllables
 from phonotools.tier_search.finding import add_tiers, rank_tiers
 
 _FLAGS = {"k": "-k", "format": "--from", "rename": "--map"}
@@ -63,6 +68,14 @@ class Pipeline:
     def segments(self, spec: str) -> tuple[str, ...]:
         """Those that the words have on a tier."""
         return Corpus.of(self.tier(spec).result.columns[-1]).segments
+
+    def syllables(self) -> Syllables:
+        """The division that pt-count goes by."""
+        table = with_checked_syllables(as_words(self.result)).collect().table
+        columns = {name: Corpus.of(table[name]) for name in COLUMNS if name in table.column_names}
+        columns["form"] = with_marks_apart(columns["form"])
+        vowels = distinct_segments(self.notation.get("vowels", "")) or None
+        return syllables_of(columns, self.notation.get("features"), vowels)
 
     def judged_by(self, grammar: "Pipeline", **options: Any) -> "Pipeline":
         """These rows with the column `status:gaps`."""

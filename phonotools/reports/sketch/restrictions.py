@@ -111,8 +111,14 @@ class LearntTier:
             yield f"Licit all the same: {'; '.join(escaping)}."
 
 
-def long_distance(words: Pipeline, cite: Citations) -> list[Section]:
-    """A section for each tier on which something is banned: the vowels, and any that is found."""
+def long_distance(words: Pipeline, cite: Citations, heads: str) -> list[Section]:
+    """A section for each tier on which something is banned: the vowels, and any that is found.
+
+    The halves of a diphthong are at no distance, so the --map `heads` leaves one of them.
+    """
+    if heads:
+        words = words.reread(rename=heads)
+        cite = cite.through(words.result)
     ranked = words.ranked_tiers()
     found = [
         row["tier"]
@@ -120,11 +126,11 @@ def long_distance(words: Pipeline, cite: Citations) -> list[Section]:
         if row["chosen"] == "yes" and row["evidence"] >= LEAST_EVIDENCE
     ]
     specs = dict.fromkeys(["vowels", *found[:MOST_FOUND]])
-    sections = [section for spec in specs if (section := _on_tier(words, spec, cite))]
+    sections = [section for spec in specs if (section := _on_tier(words, spec, cite, heads))]
     return sections or [Section("Long-distance restrictions", [_NONE], ranked.text, ranked.result)]
 
 
-def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
+def _on_tier(words: Pipeline, spec: str, cite: Citations, heads: str) -> Section | None:
     projected = words.tier(spec)
     learnt = projected.learn(edges=True)  # with the edges, E allows for what begins a word
     pairs = LearntTier(learnt, projected, cite)
@@ -148,6 +154,8 @@ def _on_tier(words: Pipeline, spec: str, cite: Citations) -> Section | None:
     blocks.append(
         f"From one of {members} to the next, whatever stands between, these are rarer than chance."
         " So are symbols that belong to different dialects or transcribers."
+        + " A diphthong counts as its main vowel."
+        * bool(vocalic and heads)
     )
     blocks += pairs.blocks(bans[:MOST_CONSTRAINTS])
     gist = _gist(bans[0], pairs, members) if vocalic else ""

@@ -17,6 +17,8 @@ from phonotools.phonology.features.articulation import (
     articulation,
 )
 from phonotools.phonology.features.charts import features_for, find_notation
+from phonotools.phonology.features.table import Features
+from phonotools.phonology.tiers import TierSpec
 from phonotools.reports.contents.ordering import by_sonority
 from phonotools.reports.sketch.pipeline import Pipeline
 from phonotools.reports.sketch.wording import percent, tied
@@ -39,6 +41,11 @@ def inventory(
     counts = {unescape(row["factor"]): row["observed"] for row in counted.result.to_pylist()}
     rare = {each for each in counts if counts[each] * ONCE_IN < len(words.result)}
     notation = find_notation([*consonants, *vowels])
+    # The letters of a user's own notation need not have their values in the IPA.
+    is_charted = "vowels" not in words.notation and (
+        not isinstance(words.notation.get("features"), Features)
+        or _fits_chart(consonants, vowels, notation)
+    )
     blocks: list[Block] = []
     for kind, segments, rows, columns in (
         ("consonant", consonants, MANNERS, PLACES),
@@ -47,7 +54,10 @@ def inventory(
         ordered = chain(*by_sonority(segments, features_for(segments, notation)))
         labels = {each: f"({each})" if each in rare else each for each in ordered}
         blocks.append(_summary(kind, {each: counts[each] for each in segments}, rare))
-        blocks += _chart(labels, notation, rows, columns)
+        if is_charted:
+            blocks += _chart(labels, notation, rows, columns)
+        elif labels:
+            blocks.append(f"As they are written: {', '.join(sorted(labels.values()))}.")
     if listed := ", ".join(offglides):
         blocks.append(
             f"Non-syllabic, as in diphthongs (the bans count them as consonants): {listed}."
@@ -56,6 +66,12 @@ def inventory(
     gist = f"the transcription has symbols for {' and '.join(sizes)}"
     gist += ", rare ones aside" * bool(rare)
     return Section("Inventory", blocks, counted.text, counted.result, gist)
+
+
+def _fits_chart(consonants: Sequence[str], vowels: Sequence[str], notation: str) -> bool:
+    """Whether a chart knows all the segments, and agrees on which are vowels."""
+    found, unknown = TierSpec("vowels").resolve([*consonants, *vowels], notation)
+    return not unknown and set(found.members) == set(vowels)
 
 
 def _summary(kind: str, counts: Mapping[str, float], rare: set[str]) -> str:

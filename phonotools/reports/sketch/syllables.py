@@ -26,11 +26,11 @@ from phonotools.reports.sketch.wording import (
     with_shares,
 )
 from phonotools.reports.text.document import Block, Section
+from phonotools.syllables.onsets import AFFRICATE
 
 USUAL, ALWAYS = 0.03, 0.99  # of the syllables: a template's optional and obligatory places
 MUCH_HIATUS = 0.05  # of the joins between syllables
 SELDOM = 1 / 10  # of what their frequency predicts: such consonants avoid an edge
-_AFFRICATE = re.compile("(t [sʃɕʂɬ]|ʈ ʂ|d [zʒʑʐ]|ɖ ʐ|p f)[^ ]*")
 MOST_SHAPES, MOST_SINGLES, MOST_CLUSTERS, MOST_LISTED = 6, 4, 6, 16
 STATUS = "status:gaps"
 _EDGES = {"onset": ("initial", "begin", "with"), "coda": ("final", "end", "in")}
@@ -105,7 +105,7 @@ def margins(words: Pipeline, part: str, consonants: Sequence[str], cite: Citatio
     blocks: list[Block] = [f"Words {verb} {preposition} {_sizes(at_edge, edge, 'a vowel')}."]
     filled = [row for row in at_edge if row["factor"]]
     blocks += _inventory(filled, edge, (f"{edge} {part}", "words"), cite)
-    untied = [tied(row["factor"]) for row in filled if _AFFRICATE.fullmatch(row["factor"])]
+    untied = [tied(row["factor"]) for row in filled if AFFRICATE.fullmatch(row["factor"])]
     if untied and part == "onset":
         blocks.append(f"Counted as clusters, but perhaps affricates: {listing(untied, 3, ', ')}.")
     seen = sums_by_key((each, row[edge]) for row in filled for each in set(row["factor"].split()))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import pyarrow as pa
@@ -27,9 +28,16 @@ class Citations:
         ranked = forms.strings.take(worst_first).to_pylist()
         self.spellings = dict(zip(ranked, cited, strict=True))
         self.merit = {form: place for place, form in enumerate(ranked)}
+        self._forms, self._sources = forms.strings, dict[str, str]()
         # The letters of ARPABET would run together; those of the IPA do not.
         digraphs = [each for each in forms.segments if len(each) > 1 and each.isascii()]
         self.space = TIE if 4 * len(digraphs) > len(forms.segments) else ""
+
+    def through(self, changed: pa.Table) -> "Citations":
+        """For examples from the same rows with `changed` forms: they are cited as they were."""
+        other, forms = copy(self), changed["form"].to_pylist()
+        other._sources = dict(zip(forms, self._forms.to_pylist(), strict=True))
+        return other
 
     def __call__(self, examples: str, most: int = 1) -> str:
         """The first of pt-count's `examples`, like `kitap /citap/`."""
@@ -41,7 +49,8 @@ class Citations:
 
     def best(self, examples: str) -> str:
         """The best of the examples of several factors."""
-        return self(max(examples.split(SEPARATOR), key=lambda form: self.merit.get(form, -1)))
+        forms = (self._sources.get(form, form) for form in examples.split(SEPARATOR))
+        return self(max(forms, key=lambda form: self.merit.get(form, -1)))
 
 
 def is_geminate(consonants: str) -> bool:

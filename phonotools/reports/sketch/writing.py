@@ -13,6 +13,7 @@ from unicodedata import normalize
 from phonotools.learners.gaps.chance import FEW
 from phonotools.messages import DataError, UsageError, log, plural, warn
 from phonotools.phonology.corpus import Corpus
+from phonotools.phonology.features import ipa
 from phonotools.phonology.features.articulation import HEIGHTS, articulation
 from phonotools.phonology.features.charts import (
     FeatureOption,
@@ -22,7 +23,7 @@ from phonotools.phonology.features.charts import (
     umlaut_renaming,
 )
 from phonotools.phonology.features.table import Features
-from phonotools.phonology.prosody import written_prosody
+from phonotools.phonology.prosody import without_prosody, written_prosody
 from phonotools.phonology.tiers import PREFIX, parse_vowels
 from phonotools.reports.report import Document
 from phonotools.reports.sketch import prosody, restrictions, sounds, syllables
@@ -31,6 +32,7 @@ from phonotools.reports.sketch.wording import Citations
 from phonotools.reports.text.document import Section, format_document
 from phonotools.reports.text.tables import Style
 from phonotools.streams.reader import Tabular
+from phonotools.syllables.nuclei import NON_SYLLABIC
 
 FEW_WORDS = 1000
 UNNAMED = "words.tsv"
@@ -107,7 +109,8 @@ def _sections(marked: Pipeline) -> list[Section]:
         raise DataError("no word has a vowel; name them with --vowels")
     # The i̯ of a diphthong is [-syllabic], but nobody would list it among the consonants.
     chart = find_notation([*consonants, *vowels])
-    offglides = [each for each in consonants if (articulation(each, chart) or ("",))[0] in HEIGHTS]
+    rows = {each: (articulation(each, chart) or ("",))[0] for each in consonants}
+    offglides = [each for each in consonants if rows[each] in HEIGHTS and NON_SYLLABIC & {*each}]
     consonants = tuple(each for each in consonants if each not in offglides)
     cite = Citations(words.result)
     cite_marked = Citations(marked.result) if prosodic else cite
@@ -118,9 +121,20 @@ def _sections(marked: Pipeline) -> list[Section]:
         syllables.margins(words, "coda", consonants, cite),
         syllables.medials(words, cite),
         *filter(None, (prosody.stress_or_tone(marked, tier, cite_marked) for tier in prosodic)),
-        *restrictions.long_distance(words, cite),
+        *restrictions.long_distance(words, cite, _diphthong_heads(marked, vowels)),
         restrictions.local(words, cite),
     ]
+
+
+def _diphthong_heads(words: Pipeline, vowels: Sequence[str]) -> str:
+    """A --map from each nucleus of several vowels to its first that is not high, or its first."""
+    nuclei = words.syllables().part("nucleus").merged()
+    heads = {}
+    for nucleus, count in zip(nuclei.strings.to_pylist(), nuclei.counts, strict=True):
+        run = [without_prosody(each) for each in nucleus.split()]
+        if len(run) > 1 and set(run) <= set(vowels) and count >= FEW:
+            heads[" ".join(run)] = min(run, key=lambda each: ipa.value_of(each, "high") > 0)
+    return ",".join(map("=".join, sorted(heads.items())))
 
 
 def _syllabic_nasals(words: Pipeline) -> str:
