@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-import numpy as np
-
 from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.messages import DataError, note
 from phonotools.phonology.corpus import Corpus
@@ -36,9 +34,7 @@ def _is_spelling(lexicon: Lexicon, unclassified: set[str]) -> bool:
     """Letters such as ch, in more than a stray word, show a spelling, where y may be no vowel."""
     letters = {each for each in unclassified if each.isalpha()}
     batches = lexicon.sample.words if letters else []
-    spelt = sum(
-        np.count_nonzero(each.keep_tokens(each.tokens_in(letters)).lengths) for each in batches
-    )
+    spelt = sum(each.words_with(each.tokens_in(letters)).sum() for each in batches)
     return bool(spelt > STRAY * sum(map(len, batches)))
 
 
@@ -48,7 +44,7 @@ def margin_tiers(lexicon: Lexicon, vowels: set[str]) -> dict[Tier, Corpus]:
     if whole is None or vowels.issuperset(lexicon.tiers[whole].segments):
         return {}
     words = lexicon.tiers[whole]
-    has_vowel = words.keep_tokens(words.tokens_in(vowels)).lengths > 0
+    has_vowel = words.words_with(words.tokens_in(vowels))
     if 2 * words.counts[has_vowel].sum() <= words.counts.sum():
         note(
             "most words have no known vowel, so their onsets and codas are not learnt; see --vowels"
