@@ -37,7 +37,7 @@ from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.header import refuse_counts_in_words
 from phonotools.phonology.segments import distinct_segments
 from phonotools.phonology.words import as_stream, as_words, form_column, map_words, with_forms
-from phonotools.streams.columns import Column, find_column, locate, short_name
+from phonotools.streams.columns import Column, find_column, locate, short_name, texts
 from phonotools.streams.reader import Tabular
 from phonotools.streams.stream import Stream
 
@@ -223,7 +223,7 @@ def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, cle
             refuse_foreign(corpus, ipa_and)
         empty += int(np.count_nonzero(corpus.lengths == 0))
         seen.update(corpus.segments)
-        return with_forms(table, corpus.strings)
+        return _with_syllables_rewritten(with_forms(table, corpus.strings), rewriter)
 
     def report() -> None:
         rewriter.report()
@@ -233,3 +233,15 @@ def _rewritten(words: Stream, rewriter: Rewriter, ipa_and: list[str] | None, cle
             note(f"neither IPA nor ARPABET: {listing(unknown, 20)}; see --map, --notation, --clean")
 
     return map_words(words, rewrite, as_written=True).finally_(report)
+
+
+def _with_syllables_rewritten(table: pa.Table, rewriter: Rewriter) -> pa.Table:
+    """Keep pt-syllabify's division true of the forms. Its roles, one to a token, are set aside."""
+    names = table.column_names
+    if not (
+        rewriter.changes_sounds and "syllables" in names and {"roles", "roles.orig"} & {*names}
+    ):
+        return table
+    syllables = rewriter.rewrite(Corpus.of(texts(table["syllables"])))
+    table = table.set_column(names.index("syllables"), "syllables", syllables.strings)
+    return table.rename_columns([name + ".orig" * (name == "roles") for name in names])

@@ -115,6 +115,12 @@ class Rewriter:
         self._has_morphemes = False
         self._aliases: set[str] = set()
 
+    @property
+    def changes_sounds(self) -> bool:
+        """Whether it changes anything, and yet leaves the dots between syllables."""
+        changes = self._renaming or self._strippers or self.tidy
+        return bool(changes) and not any(each(".") != "." for each in self._strippers.values())
+
     def stripped(self, corpus: Corpus) -> Corpus:
         sounds = (self._strip(self._sound(each), corpus) for each in corpus.segments)
         return corpus.substitute([each.split() for each in sounds])

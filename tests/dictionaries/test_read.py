@@ -6,6 +6,7 @@ import unicodedata
 import ipatok
 import pytest
 
+import phonotools as pt
 from phonotools.dictionaries.reading import read_words
 from phonotools.dictionaries.segmenting import split
 from phonotools.messages import DataError, UsageError
@@ -195,3 +196,11 @@ def test_map_renames_several_segments_in_a_row(read):
     words = "t s a t\ns a a a t . s\na t s ʰ\n"
     renamed = read(words, rename="t s=ts,t s ʰ=tsʰ,a a=aː,aː=x,t=d")["form"]
     assert renamed == ["ts a d", "s aː a d . s", "a tsʰ"]
+
+
+def test_a_division_into_syllables_follows_the_rewriting():
+    words = pt.syllabify(["ˈ p a i t a", "t a ˈ k a"], diphthongs="a i")
+    stripped = pt.read(pt.read(words, strip="stress"), rename="k=ɡ")
+    assert stripped["syllables"].to_pylist() == ["p a i . t a", "t a . ɡ a"]
+    assert "a i" in pt.learn(stripped, "gross").rows["factor"].to_pylist()
+    assert pt.read(words, strip="boundaries")["syllables"] == words["syllables"]

@@ -121,7 +121,7 @@ def test_log_weights_need_counts():
 @pytest.mark.parametrize(("most", "error"), [(2000, 1e-4), (600, 0.05)])
 def test_the_rejected_share_is_that_of_scoring(most, error, monkeypatch, caplog):
     caplog.set_level("INFO")
-    monkeypatch.setattr(tallies.Sample, "MOST", most)
+    monkeypatch.setattr(tallies.WordSample, "MOST", most)
     words = pt.tier(TABLE, "consonants")
     grammar = pt.learn(
         words, lambda words: {max(words): "illicit", (max(words)[0],) * 2: "illicit"}
@@ -140,7 +140,7 @@ def test_a_marginal_word_is_not_rejected(caplog):
 
 
 def test_the_sample_is_bounded_and_even(monkeypatch, tmp_path):
-    monkeypatch.setattr(tallies.Sample, "MOST", 300)
+    monkeypatch.setattr(tallies.WordSample, "MOST", 300)
     table = pa.table({"form": ["a", "b"] * 500 + ["c"] * 1000})
     drawn = sum(map(plain_words, gathered(table, 64, tmp_path).sample.words), Counter())
     assert list(drawn.values()) == pytest.approx([62, 62, 125], abs=4)

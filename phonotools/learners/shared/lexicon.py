@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from phonotools.learners.shared.tallies import Checksum, Sample, Tally, TierColumn
+from phonotools.learners.shared.tallies import Checksum, Tally, TierColumn, WordSample
 from phonotools.messages import DataError, blaming, listing, plural, warn
 from phonotools.phonology.corpus import Corpus, check_inventory_size
 from phonotools.phonology.features.charts import FeatureSource, features_for, find_notation
@@ -33,7 +33,7 @@ class Lexicon:
     training: dict[str, str] = field(default_factory=dict)
     weight: str | None = None  # how a column of counts was used, if there was one
     worth: float = 1.0  # how many independent words a count of 1 is: Σ count / Σ count², by row
-    sample: Sample = field(default_factory=Sample)  # of the whole forms
+    sample: WordSample = field(default_factory=WordSample)  # of the whole forms
 
     @property
     def segments(self) -> list[str]:
@@ -63,7 +63,7 @@ def gather(
     extra = places if tiers else places | {"form": words.names.index("form")}
     tallies, together = {column: Tally() for column in tiers}, Tally(len(extra))
     segments: set[str] = set()
-    checksum, sample, total, squares, blanks = Checksum(), Sample(), 0.0, 0.0, 0
+    checksum, sample, total, squares, blanks = Checksum(), WordSample(), 0.0, 0.0, 0
 
     def add(table: pa.Table, forms: Corpus) -> pa.Table:
         nonlocal total, squares, blanks

@@ -81,10 +81,10 @@ class TierColumn:
             return cells
         given = Corpus.of(cells)
         if not self._tier.rewrites:
-            given = _without(given, transparent_among(inventory).difference(self._tier.members))
+            given = given.without(transparent_among(inventory).difference(self._tier.members))
         if self.spec.name in MARGINS and self.spec.listed:
             self.skipped.update(set(wanted.used_segments()).difference(given.segments))
-            wanted = _without(wanted, self.skipped)
+            wanted = wanted.without(self.skipped)
         is_stale = to_numpy(pc.not_equal(given.strings, wanted.strings)) & (forms.lengths > 0)
         if is_stale.any():
             row = int(is_stale.argmax())
@@ -97,11 +97,7 @@ class TierColumn:
         return given.strings
 
 
-def _without(corpus: Corpus, segments: Collection[str]) -> Corpus:
-    return corpus.keep_tokens(~corpus.tokens_in(segments))
-
-
-class Sample:
+class WordSample:
     """All the words if they are few enough, and else an even sample of them, batch by batch."""
 
     MOST = 200_000
