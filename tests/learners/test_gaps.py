@@ -113,6 +113,11 @@ def test_what_is_fine_inside_a_word_may_not_begin_or_end_it():
         pt.learn(words, "gaps", vowels="A")
 
 
+def test_a_language_may_have_no_codas():
+    grammar = pt.learn([f"ˈ {word} . t a" for word in syllabic(300, consonants=["p"])])
+    assert scores(["p a t a", "p a t a t"], grammar).tolist() == [1, 0]
+
+
 def test_a_list_of_onsets_has_no_margins():
     assert [tier.name for tier in pt.learn(["s t", "p l", "t"], "gaps").tiers] == ["all"]
 

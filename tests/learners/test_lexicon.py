@@ -144,3 +144,8 @@ def test_the_sample_is_bounded_and_even(monkeypatch, tmp_path):
     table = pa.table({"form": ["a", "b"] * 500 + ["c"] * 1000})
     drawn = sum(map(plain_words, gathered(table, 64, tmp_path).sample.words), Counter())
     assert list(drawn.values()) == pytest.approx([62, 62, 125], abs=4)
+
+
+def test_marks_alone_are_no_words():
+    with pytest.raises(pt.DataError, match="only stress marks"):
+        pt.learn(["ˈ"], "bufia")

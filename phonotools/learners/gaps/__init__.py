@@ -41,7 +41,8 @@ def learn(
     margins = margin_tiers(lexicon, nuclei) if k > 1 else {}
     tables: list[pa.Table] = []
     for tier, words in (lexicon.tiers | margins).items():
-        skips = tier.name not in UNBROKEN_TIERS or nuclei.issuperset(words.segments)
+        only_vowels = tier.name == "all" and nuclei.issuperset(words.segments)  # projected already
+        skips = only_vowels or tier.name not in UNBROKEN_TIERS
         may_agree = skips and not is_mostly_local(lexicon, tier, nuclei)
         is_vowel = np.array([segment in nuclei for segment in words.segments], bool)
         with_edges = not skips if edges is None else edges

@@ -124,6 +124,8 @@ def _with_whole_words(lexicon: Lexicon, wanted: Collection[str]) -> Lexicon:
     """The forms, less their stress marks and dots, are the one tier."""
     known, words = _known(lexicon), lexicon.columns["form"]
     marks = transparent_among(known, lexicon.feature_source)
+    if marks.issuperset(words.segments):
+        raise DataError("the words hold only stress marks and dots; check --form")
     tier = Tier("all", tuple(sorted(known - marks)))
     if marks or len(lexicon.columns) > 1:  # words that differed only there are now one
         words = tier.project(words).merged()
