@@ -16,7 +16,7 @@ from phonotools.learners.shared.lexicon import Lexicon
 from phonotools.learners.shared.rows import stack, tier_rows, unseen_segments
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.tiers import MARGINS, Tier
-from phonotools.streams.arrays import Mask
+from phonotools.streams.arrays import Mask, ratio
 
 UNBROKEN_TIERS = ("all", *MARGINS, "cv", "stress", "tone")  # these skip nothing
 SETTINGS = {"polarity": "negative", "expected": "independence: row total × column total / N"}
@@ -63,12 +63,12 @@ def _rows(
     allowed = np.ones((), bool)
     for length in range(min(2, k), k + 1):
         counts = occurrences(words, length)
-        possible = spellable(len(counts), length, edges)
-        listed = possible & allowed & allowed[..., None] & (by_chance(counts) > 0)
+        chance, possible = by_chance(counts), spellable(len(counts), length, edges)
+        listed = possible & allowed & allowed[..., None] & (chance > 0)
         listed[(EDGE,) * length] &= tier.name in MARGINS  # only these may be empty
         # The edges count as evidence even where they are not listed: a segment that often begins
         # a tier and never follows another is banned there.
-        factors = Factors.of(counts, listed, is_vowel)
+        factors = Factors.of(counts, chance, listed, is_vowel)
         harmony = np.zeros_like(listed)
         if may_agree and length == 2:
             harmony = disharmonic(counts, words.segments)
@@ -76,13 +76,13 @@ def _rows(
         reasons = np.select([*bans, factors.observed < FEW], range(4), 4)
         allowed = listed.copy()
         allowed[listed] = reasons >= len(bans)
-        expected = by_chance(counts if edges else counts * possible)[listed]
+        expected = factors.expected if edges else by_chance(counts * possible)[listed]
         yield tier_rows(
             tier,
             factor_texts(np.flatnonzero(listed), words.segments, length),
             status=pa.array(REASONS.values()).take(reasons),
             observed=rounded(factors.observed),
             expected=rounded(expected),
-            ratio=rounded(factors.observed / np.where(expected > 0, expected, np.nan)),
+            ratio=rounded(ratio(factors.observed, expected)),
             reason=pa.array(REASONS.keys()).take(reasons),
         )

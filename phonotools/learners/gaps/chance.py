@@ -44,9 +44,9 @@ class Factors:
     lines: tuple[Ints, Ints]  # numbers for the peers that share its first symbol, and its last
 
     @classmethod
-    def of(cls, counts: Floats, listed: Mask, is_vowel: Mask) -> "Factors":
+    def of(cls, counts: Floats, chance: Floats, listed: Mask, is_vowel: Mask) -> "Factors":
         """The `listed` cells of a table. Peers have edges, vowels and consonants in one order."""
-        observed, expected = counts[listed], by_chance(counts)[listed]
+        observed, expected = counts[listed], chance[listed]
         symbols = np.argwhere(listed)
         skeletons: Ints = np.append(0, 1 + is_vowel)[symbols] @ 3 ** np.arange(counts.ndim)
         first, last = skeletons * len(counts) + symbols[:, [0, -1]].T
