@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from phonotools.dictionaries.rewriting import STRIPPERS, Rewriter
+from phonotools.dictionaries.rewriting import Rewriter, strip_stress_and_tone
 from phonotools.dictionaries.tidying import tidy_spellings, with_diacritics_attached, with_ties
 from phonotools.dictionaries.transcriptions import without_invisibles
 from phonotools.messages import DataError, listing, note, plural, warn
@@ -210,8 +210,7 @@ class _Sifting:
         forms = self._forms
         counts = forms.take(self._kept).segment_counts()
         sounds = [
-            each if each in self._marks else STRIPPERS["tone"](STRIPPERS["stress"](each))
-            for each in forms.segments
+            each if each in self._marks else strip_stress_and_tone(each) for each in forms.segments
         ]
         _, places = distinct(pa.array(sounds, pa.string()))
         is_rare = (counts > 0) & (np.bincount(places, counts)[places] < least)

@@ -43,6 +43,11 @@ STRIPPERS: dict[str, Callable[[str], str]] = {
 }
 
 
+def strip_stress_and_tone(segment: str) -> str:
+    """What `--strip stress,tone` leaves of a segment."""
+    return _strip_tone(_strip_stress(segment))
+
+
 def _stripper(kind: str) -> Callable[[str], str]:
     """What removes a kind of mark, or else the marks given, which a dotted circle may carry."""
     if re.search("[A-Za-z]", kind):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phonotools.dictionaries.rewriting import STRIPPERS
+from phonotools.dictionaries.rewriting import strip_stress_and_tone
 from phonotools.phonology.corpus import Corpus
 from phonotools.phonology.segments import split_segments
 from phonotools.streams.arrays import Ints, Mask, count_before, offsets_of, ranges
@@ -108,4 +108,4 @@ def breaks_at(marks: Mask, is_sound: Mask, sounds: Corpus) -> Mask:
 
 def quality(vowel: str) -> str:
     """A vowel without its stress or tone, which other notations write as digits after it."""
-    return STRIPPERS["tone"](STRIPPERS["stress"](vowel)).rstrip("0123456789") or vowel
+    return strip_stress_and_tone(vowel).rstrip("0123456789") or vowel
